@@ -1,0 +1,1 @@
+"""Regression on preferences that a task only bounds."""

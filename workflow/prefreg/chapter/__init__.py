@@ -1,0 +1,1 @@
+"""What is particular to the chapter: cleaning, exhibits and printed numbers."""

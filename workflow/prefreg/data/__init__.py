@@ -1,0 +1,1 @@
+"""From users' files to the people and outcome rows that a study analyses."""

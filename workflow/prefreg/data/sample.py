@@ -1,0 +1,19 @@
+"""The people and outcome rows that a study analyses."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from prefreg.tasks.measurement import Measurement
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Complete cases, with numbers as float64 and everything else as ordered categories."""
+
+    people: pd.DataFrame  # "id" (text), and the used columns that are constant within everyone
+    rows: pd.DataFrame  # every used column, sorted by person
+    person: pd.Series  # for each row, its position in `people`
+    measurements: dict[str, Measurement]  # by preference, in the order of `people`
+    flow: pd.DataFrame  # step, dropped, remaining (rows), people (remaining)
+    notes: list[str]  # sentences for the screen and the report, with no row-level data

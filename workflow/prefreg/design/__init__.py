@@ -1,0 +1,1 @@
+"""From a study and its sample to the numbers that the model fits."""

@@ -1,0 +1,1 @@
+"""The joint model of preferences and outcomes, and its sampler."""

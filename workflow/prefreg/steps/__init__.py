@@ -1,0 +1,1 @@
+"""One module for each workflow rule: load, one library call, save."""

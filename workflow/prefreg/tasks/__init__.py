@@ -1,0 +1,1 @@
+"""Tasks turn choices into cells of the preference's line."""
