@@ -1,0 +1,206 @@
+"""The keys of a study file. Their descriptions become docs/study-files.md."""
+
+import keyword
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, PlainValidator, SerializeAsAny, field_validator, model_validator
+
+from prefreg.study.keys import ONE_OR_MORE, Money, Section, Value, WrongKey, tidy_section
+from prefreg.study.preference import Choice
+from prefreg.study.price_lists import TimeList
+from prefreg.study.priors import PriorText
+from prefreg.study.sampling import Sampling
+from prefreg.study.tasks import AnyTask, Task
+
+
+class DataFile(Section):
+    """A data file and, where it is ambiguous, how to read it."""
+
+    path: Path = Field(description="The file, relative to the study file.")
+    sheet: str | None = Field(None, description="Name of a workbook's sheet.")
+    range: str | None = Field(None, description="Cells to read, header first, as in `A2:M106`.")
+    header_row: int | None = Field(None, ge=1, description="Row of the column names, from 1.")
+    encoding: str | None = Field(None, description="Encoding of a text file, such as `cp1252`.")
+    delimiter: Annotated[str, PlainValidator(str)] | None = Field(
+        None, description="What separates a text file's columns."
+    )
+    decimal: str | None = Field(
+        None, pattern=r"^[.,]$", description='Decimal mark: `"."` or `","`.'
+    )
+    missing: Annotated[list[Value], ONE_OR_MORE] = Field(
+        [], description="More values that mean missing, such as `[-99, refused]`."
+    )
+
+    @classmethod
+    def from_shorthand(cls, given: Any) -> Any:
+        return {"path": given} if isinstance(given, str | Path) else given
+
+
+class Outcome(Section):
+    """How to read the outcome."""
+
+    levels: list[Value] | None = Field(
+        None,
+        min_length=2,
+        description="Binary and ordered families: the categories, lowest first, as in `[No, Yes]`.",
+    )
+    lower: str | None = Field(
+        None,
+        description="Family `interval`: column with the lower bound, empty where there is none. "
+        "The formula's left side is then only a name.",
+    )
+    upper: str | None = Field(None, description="Column with the upper bound, likewise.")
+    censor_below: Money | None = Field(
+        None, description="Family `interval`: an outcome at or below this is censored."
+    )
+    censor_above: Money | None = Field(None, description="Likewise, at or above.")
+    response: Literal["identity", "share", "censored"] | None = Field(
+        None,
+        description="What marginal effects are effects on: the latent outcome, its inverse logit, "
+        "or the outcome as censored.",
+    )
+
+    @model_validator(mode="after")
+    def _check_bounds(self) -> Self:
+        below, above = self.censor_below, self.censor_above
+        if (self.lower is None) != (self.upper is None):
+            raise ValueError("give both `lower` and `upper`.")
+        if self.lower and (below, above) != (None, None):
+            raise ValueError("give either bounds or points of censoring.")
+        if below is not None and above is not None and below >= above:
+            raise WrongKey("it must be less than `censor_above`.", "censor_below")
+        if self.levels and len({level.casefold() for level in self.levels}) < len(self.levels):
+            raise WrongKey("a category is listed twice.", "levels")
+        return self
+
+
+class Contrast(Section):
+    """An effect as the difference between two settings of a column."""
+
+    from_: float | str = Field(
+        alias="from", description="The first value, or `observed` for each row's own."
+    )
+    to: float | str = Field(description="The second value, or `observed`.")
+
+
+def _effect_from(given: Any) -> Literal["derivative"] | Contrast:
+    if not isinstance(given, str):
+        return Contrast.model_validate(given)
+    if given.lower() != "derivative":
+        raise ValueError("write `derivative`, or two settings such as `{from: 0, to: 1}`.")
+    return "derivative"
+
+
+Effect = Annotated[Literal["derivative"] | Contrast, PlainValidator(_effect_from), SerializeAsAny()]
+
+
+class Study(Section):
+    """A data file, a regression, and for each preference the task that measured it."""
+
+    name: str = Field("study", description="Not a key: the study file's name.")
+    title: str | None = Field(None, description="A caption. Changing it refits nothing.")
+    data: DataFile | None = Field(
+        None, description="The data: a path, or the keys below. From Python, a DataFrame instead."
+    )
+    rounds: DataFile | None = Field(
+        None, description="A second file with each person's repeated outcomes, joined on `id`."
+    )
+    id: str | None = Field(
+        None, description="Column that identifies people. Without it, each row is one person."
+    )
+    rounds_id: str | None = Field(None, description="That column in `rounds`, if its name differs.")
+    recode: dict[str, dict[Value, Value | None]] = Field(
+        {},
+        description="For a column, `{old: new}`. Other values stay; `null` makes a value missing.",
+    )
+    derive: dict[str, str] = Field(
+        {}, description="New columns, in order, as `name: expression`. They follow `recode`."
+    )
+    keep: Annotated[list[str], ONE_OR_MORE] = Field(
+        [], description="Conditions that a row must meet. They follow `derive`."
+    )
+    formula: str = Field(description="`outcome ~ terms`, where terms name preferences and columns.")
+    family: Literal[
+        "probit", "logit", "ordered_probit", "ordered_logit", "linear", "interval", "probit_approx"
+    ] = Field(description="The regression. `probit_approx` uses Stan's `Phi_approx` as its link.")
+    outcome: Outcome = Field(
+        default_factory=lambda: Outcome.model_validate({}), description="How to read the outcome."
+    )
+    random_effect: bool | None = Field(
+        None, description="A normal intercept for each person. By default, on when ids repeat."
+    )
+    intercept: bool = Field(
+        False, description="`true` keeps a constant beside an ordered model's cut-points."
+    )
+    preferences: dict[str, AnyTask] = Field(
+        {}, description="For each preference's name in the formula, the task that measured it."
+    )
+    priors: dict[str, PriorText] = Field(
+        {},
+        description="By term, parameter or group: `normal(0, 1)`, `student_t(3, 0, 1)`, "
+        "`cauchy(0, 1)`, `flat` or `lkj(2)`. `prefreg check` lists the names and the defaults.",
+    )
+    effects: dict[str, Effect] = Field(
+        {},
+        description="For a column, its marginal effect: `derivative`, or `{from: 0, to: 1}`.",
+    )
+    effects_by: str | None = Field(
+        None, description="A column within whose groups the marginal effects are also given."
+    )
+    explain_gap: str | None = Field(
+        None, description="A 0/1 column. Reports how much of its gap the preferences account for."
+    )
+    sampling: Sampling = Field(Sampling(), description="How precisely the study is fitted.")
+
+    def data_files(self) -> list[Path]:
+        """The files that the study reads."""
+        return [source.path for source in (self.data, self.rounds) if source]
+
+    @field_validator("sampling", mode="before")
+    @classmethod
+    def _tidy_sampling(cls, given: Any) -> Any:
+        return tidy_section(Sampling, given)
+
+    @field_validator("formula")
+    @classmethod
+    def _check_formula(cls, formula: str) -> str:
+        outcome, _, terms = formula.partition("~")
+        if not (outcome.strip() and terms.strip()):
+            raise ValueError("write it as `outcome ~ terms`, such as `entered ~ r + female`.")
+        return formula
+
+    @field_validator("preferences")
+    @classmethod
+    def _link_preferences(cls, given: dict[str, Task]) -> dict[str, Task]:
+        linked: dict[str, Task] = {}
+        for name, task in given.items():
+            if not name.isidentifier() or keyword.iskeyword(name):
+                raise WrongKey("give the preference a plain name, such as r or delta.", name)
+            if isinstance(task, TimeList) and task.risk:
+                linked[task.risk] = _with_wealth(linked.get(task.risk), task.wealth, name)
+            linked[name] = task
+        return linked
+
+    @model_validator(mode="after")
+    def _check_together(self) -> Self:
+        if (self.rounds or self.rounds_id) and not self.id:
+            raise WrongKey("add `id`, the column that joins the two files.", "rounds")
+        continuous = self.family in ("linear", "interval")
+        for key, value in self.outcome:
+            if value is not None and continuous == (key == "levels"):
+                raise WrongKey(f"it does not apply to family {self.family}.", "outcome", key)
+        return self
+
+
+def _with_wealth(risk: Task | None, wealth: float, time_list: str) -> Task:
+    """The risk task, at the wealth of the time list that depends on it."""
+    if risk is None or isinstance(risk, TimeList):
+        raise WrongKey("name a risk preference that is defined above this one.", time_list, "risk")
+    if not isinstance(risk, Choice):
+        return risk
+    if getattr(risk, "cutoffs", None):
+        raise WrongKey("wealth cannot move the risk task's stated `cutoffs`.", time_list, "wealth")
+    if risk.wealth not in (0, wealth):
+        raise WrongKey(f"the risk task has a wealth of {risk.wealth:g}.", time_list, "wealth")
+    return risk.model_copy(update={"wealth": wealth})
