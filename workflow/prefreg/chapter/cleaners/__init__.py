@@ -1,0 +1,1 @@
+"""One cleaner for each study, and the behaviour of R that they share."""

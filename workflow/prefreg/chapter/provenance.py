@@ -1,0 +1,26 @@
+"""Where an analysis data set came from: cleaned/<data set>.json."""
+
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from prefreg.chapter.sources import Origin
+
+
+class Provenance(BaseModel):
+    """The raw file, and what cleaning found in it."""
+
+    origin: Origin
+    file: str
+    sha256: str
+    counts: dict[str, float]  # those that the verdict checks
+    text_columns: list[str]  # covariates that reach the chapter's Stan program as rank codes
+    notes: list[str]
+
+    @property
+    def simulated(self) -> bool:
+        return self.origin != "real"
+
+
+def read_provenance(results: Path, data_set: str) -> Provenance:
+    return Provenance.model_validate_json((results / "cleaned" / f"{data_set}.json").read_bytes())
