@@ -1,0 +1,6 @@
+title: "Undo 1: no tenth cut-off"
+based_on: ../studies/cooperation-published.yaml
+preferences:
+  r:
+    cutoffs: null
+    limits: null

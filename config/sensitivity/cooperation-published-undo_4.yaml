@@ -1,0 +1,7 @@
+title: "Undo 4: log-normal δ, no cap"
+based_on: ../studies/cooperation-published.yaml
+preferences:
+  delta:
+    limits: null
+    population:
+      jacobian: true

@@ -1,0 +1,5 @@
+title: "11: r not capped"
+based_on: ../studies/trust_binary-corrected.yaml
+preferences:
+  r:
+    limits: null

@@ -1,0 +1,5 @@
+title: "Undo 6: no constant"
+based_on: ../studies/trust_scale-published.yaml
+intercept: null
+priors:
+  cut: normal(0, 5)
