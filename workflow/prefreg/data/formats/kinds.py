@@ -1,0 +1,88 @@
+"""Which reader a file needs, and whether its content matches its name."""
+
+import re
+from dataclasses import dataclass
+from types import ModuleType
+
+from prefreg.errors import InputError
+from prefreg.study.schema import DataFile
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A format: how its files are named, how they begin, and the keys that apply to them."""
+
+    description: str
+    suffixes: tuple[str, ...]
+    signature: bytes
+    keys: tuple[str, ...] = ()
+
+    def reader(self) -> ModuleType:
+        """A module with `read`, and `DAMAGE` if its library raises errors on a broken file."""
+        reader: ModuleType
+        if self is TEXT:
+            from prefreg.data.formats import delimited as reader
+        elif self is WORKBOOK:
+            from prefreg.data.formats import workbook as reader
+        elif self is PARQUET:
+            from prefreg.data.formats import parquet as reader
+        else:
+            from prefreg.data.formats import labelled as reader
+        return reader
+
+
+WORKBOOK = Kind(
+    "a workbook",
+    (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+    rb"PK\x03\x04|\xd0\xcf\x11\xe0",
+    ("sheet", "range", "header_row"),
+)
+STATA = Kind("a Stata file", (".dta",), rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01", ("encoding",))
+SPSS = Kind("an SPSS file", (".sav", ".zsav"), rb"\$FL[23]", ("encoding",))
+PARQUET = Kind("a Parquet file", (".parquet", ".pq"), rb"PAR1[^\x20-\x7e]")
+TEXT = Kind(
+    "text",
+    (".csv", ".tsv", ".tab", ".txt", ".dat"),
+    b"",
+    ("range", "header_row", "encoding", "delimiter"),
+)
+KINDS = (WORKBOOK, STATA, SPSS, PARQUET, TEXT)
+
+# Files that get mistaken for a table.
+_OTHERS = {
+    rb"\d{6}_\d{4}\t\d+\t\w+\t": (
+        "is z-Tree's output: tab-separated text with several tables interleaved. Split it with "
+        "Tools > Separate Tables in z-Tree, ztree2stata or R's zTree package, and name the "
+        "subjects table instead"
+    ),
+    rb"(?i)\s*<(!doctype html|html)": "is a web page, not data. Download the raw file itself",
+    rb"version https://git-lfs": "is a Git LFS pointer, not data. Fetch it with `git lfs pull`",
+    rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a": "is compressed. Unpack it, or export it as CSV if it is R's",
+    rb"%PDF-": "is a PDF, not data",
+}
+
+
+def kind_of(source: DataFile) -> Kind:
+    """The format of the file, which its name, its first bytes and the keys must agree on."""
+    name, suffix = source.path.name, source.path.suffix.lower()
+    with source.path.open("rb") as file:
+        start = file.read(256)
+    if not start:
+        raise InputError(f"{name} is empty.")
+    for signature, explanation in _OTHERS.items():
+        if re.match(signature, start):
+            raise InputError(f"{name} {explanation}.")
+    named = next((kind for kind in KINDS if suffix in kind.suffixes), None)
+    if named is None:
+        known = ", ".join(suffix for kind in KINDS for suffix in kind.suffixes)
+        raise InputError(f"{name} is not a kind of file that prefreg reads. It reads {known}.")
+    found = next(kind for kind in KINDS if re.match(kind.signature, start))
+    if found is not named:
+        raise InputError(
+            f"{name} is named as {named.description} but looks like {found.description}. "
+            f"Rename it to end in {found.suffixes[0]}, or export it again."
+        )
+    for key in ("sheet", "range", "header_row", "encoding", "delimiter"):
+        if getattr(source, key) is not None and key not in found.keys:
+            raise InputError(f"{name} is {found.description}, so `{key}` does not apply to it.")
+    return found
