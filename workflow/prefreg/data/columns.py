@@ -113,7 +113,7 @@ def _usual_spellings(texts: list[str | None], codes: NDArray[np.intp]) -> dict[s
     counts: Counter[str] = Counter()
     for text, count in zip(texts, np.bincount(codes, minlength=len(texts)), strict=True):
         if text:
-            counts[text] += count
+            counts[text] += int(count)
     if len(counts) > min(MAX_KEYWORDS, counts.total() - 1):
         return {}
     usual: dict[str, str] = {}

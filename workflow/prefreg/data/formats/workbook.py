@@ -24,12 +24,14 @@ def read(source: DataFile, name: str) -> pd.DataFrame:
     if zipfile.is_zipfile(source.path):
         _check_size(source.path, name)
     with source.path.open("rb") as file:
-        book = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(file)
     names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     if source.sheet is None:
-        sheet = _data_sheet([book.get_sheet_by_name(title) for title in names], name)
+        sheet = _data_sheet(
+            [book.get_sheet_by_name(title, load_merged_cells=False) for title in names], name
+        )
     else:
-        sheet = book.get_sheet_by_name(_named(source.sheet, names, name))
+        sheet = book.get_sheet_by_name(_named(source.sheet, names, name), load_merged_cells=False)
     place = f"{name}, sheet {sheet.name!r}" if len(names) > 1 else name
     last_row, last_column = sheet.end or (0, 0)
     limits.check_size(place, last_row, last_column + 1)
