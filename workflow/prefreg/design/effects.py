@@ -1,0 +1,151 @@
+"""One marginal effect for each variable, however many terms it is in."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from prefreg.design.matrix import MAX_CELLS, Array, Design
+from prefreg.errors import InputError
+from prefreg.model.problem import Effect, Setting
+from prefreg.study.factors import Factor, find_level, level_name
+from prefreg.study.keys import suggest
+from prefreg.study.schema import Contrast, Study
+
+_STEP = 1e-6
+
+
+def marginal_effects(
+    study: Study, design: Design, regressors: dict[str, Factor]
+) -> dict[str, list[Effect]]:
+    """The effects of each variable, in the formula's order."""
+    columns = dict.fromkeys(name for factor in design.factors for name in factor.columns)
+    for name in study.effects:
+        if name not in columns:
+            raise InputError(
+                f"effects: '{name}' is not a covariate of the formula. {suggest(name, columns)}"
+            )
+    preferences = {
+        factor: list(study.preferences).index(name) for name, factor in regressors.items()
+    }
+    effects: dict[str, list[Effect]] = {}
+    for factor in dict.fromkeys(factor for term in design.term_of for factor in term):
+        if factor in preferences:
+            name = f"mfx:{factor.label}"
+            effects[name] = [Effect(name=name, kind="preference", preference=preferences[factor])]
+            continue
+        step = _is_step(factor, design) and not factor.is_column
+        own = [column for column in factor.columns if not step or column in study.effects]
+        for column in own:
+            if column not in effects:
+                effects[column] = _bounded(_of_column(column, design, study.effects.get(column)))
+        if not own:
+            effects[factor.label] = _bounded(_of_step(factor, design))
+    return effects
+
+
+def distinct_values(column: pd.Series) -> list[Any]:
+    """The values that occur, in order."""
+    return pd.Categorical(column).remove_unused_categories().categories.tolist()
+
+
+def setting(design: Design, column: str, value: Any) -> Setting:
+    """The design with everyone's `column` at `value`."""
+    columns, x = design.changed(design.with_column(column, value, design.using(column)))
+    if not np.isfinite(x).all():
+        raise InputError(f"effects: the formula is undefined at {column} = {level_name(value)}.")
+    return Setting(columns=columns, x=x)
+
+
+def _is_step(factor: Factor, design: Design) -> bool:
+    return factor in design.levels or factor.is_condition
+
+
+def _bounded(effects: Iterator[Effect]) -> list[Effect]:
+    kept, cells = [], 0
+    for effect in effects:
+        kept.append(effect)
+        if (cells := cells + effect.before.x.size + effect.after.x.size) > MAX_CELLS:
+            raise InputError(
+                f"formula: effects such as {effect.name} need more than the limit of "
+                f"{MAX_CELLS:,} numbers. Interact a variable with fewer categories."
+            )
+    return kept
+
+
+def _against_first(names: list[str], settings: Iterator[Setting]) -> Iterator[Effect]:
+    before = next(settings)
+    for name, after in zip(names, settings, strict=True):
+        yield Effect(name=f"mfx:{name}", kind="contrast", before=before, after=after)
+
+
+def _level_names(label: str, levels: list[Any]) -> list[str]:
+    return [f"{label}[T.{level_name(level)}]" for level in levels[1:]]
+
+
+def _of_step(factor: Factor, design: Design) -> Iterator[Effect]:
+    """A computed category or condition, such as I(age > 30), is a variable of its own."""
+    levels = design.levels.get(factor, [0.0, 1.0])
+    names = _level_names(factor.label, levels) if factor in design.levels else [factor.label]
+    changes = (design.changed({factor: np.full(len(design.x), level)}) for level in levels)
+    return _against_first(names, (Setting(columns=columns, x=x) for columns, x in changes))
+
+
+def _of_column(column: str, design: Design, stated: str | Contrast | None) -> Iterator[Effect]:
+    if isinstance(stated, Contrast):
+        ends = (_stated_setting(design, column, end) for end in (stated.from_, stated.to))
+        return _against_first([column], ends)
+    values, names = distinct_values(design.data[column]), [column]
+    coded = [
+        factor for factor in design.using(column) if factor.is_column and factor in design.levels
+    ]
+    if coded or design.data[column].dtype == "category":
+        if stated:
+            raise InputError(f"effects.{column}: a category has no derivative.")
+        values = design.levels[coded[0]] if coded else values
+        names = _level_names(coded[0].label if coded else column, values)
+    elif stated or len(values) != 2 or values[1] - values[0] != 1:
+        return iter(
+            [Effect(name=f"mfx:{column}", kind="derivative", after=_slopes(design, column))]
+        )
+    return _against_first(names, (setting(design, column, value) for value in values))
+
+
+def _stated_setting(design: Design, column: str, value: float | str) -> Setting:
+    if str(value).casefold() == "observed":
+        return Setting()
+    data = design.data[column]
+    try:
+        level = (
+            find_level(value, distinct_values(data)) if data.dtype == "category" else float(value)
+        )
+    except ValueError as error:
+        problem = error if data.dtype == "category" else f"'{value}' is not a number or `observed`."
+        raise InputError(f"effects.{column}: {problem}") from None
+    return setting(design, column, level)
+
+
+def _slopes(design: Design, column: str) -> Setting:
+    """The derivative of each design column with respect to a data column."""
+    smooth = [factor for factor in design.using(column) if not _is_step(factor, design)]
+    if not smooth:
+        raise InputError(f"effects.{column}: it enters only in steps, so it has no derivative.")
+    values = design.data[column].to_numpy(float)
+    step = _STEP * np.maximum(np.abs(values), 1e-3 * np.median(np.abs(values[values != 0])))
+    step = np.minimum(step, 100 * _STEP * (values.std() or 1.0))
+
+    def one_sided(moved: Array) -> tuple[list[int], Array]:
+        columns, x = design.changed(design.with_column(column, moved, smooth))
+        return columns, (x - design.x[:, columns]) / (moved - values)[:, None]
+
+    (columns, ahead), (_, behind) = one_sided(values + step), one_sided(values - step)
+    if not np.isfinite(ahead + behind).all():
+        raise InputError(
+            f"formula: it has no derivative with respect to {column} in some rows. State a "
+            f"contrast, as in `effects: {{{column}: {{from: 0, to: 1}}}}`."
+        )
+    # Where the two sides disagree, one of them has crossed a jump.
+    gentler = np.where(np.abs(ahead) < np.abs(behind), ahead, behind)
+    x = np.where(np.isclose(ahead, behind, rtol=0.01, atol=0), (ahead + behind) / 2, gentler)
+    return Setting(columns=columns, x=x[:1] if (x == x[0]).all() else x)
