@@ -1,5 +1,5 @@
 # ./run installs these versions; `conda env create -f envs/environment.yml` does too.
-# After changing one, or a dependency in pyproject.toml: ./run python envs/pin.py
+# To change one, see "Changing the pins" in docs/install.md.
 name: prefreg
 channels:
   - conda-forge

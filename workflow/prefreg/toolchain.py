@@ -20,7 +20,10 @@ def ensure_cmdstan() -> None:
 def use_pinned_cmdstan() -> None:
     prefix = conda.prefix_for("cmdstan")
     build_once(prefix, lambda scratch: conda.install("cmdstan", prefix, scratch))
-    os.environ.update(conda.activated(prefix))
+    # Activation adds to these, and another environment's flags would change the compiled program.
+    for flags in ("CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS"):
+        os.environ.pop(flags, None)
+    conda.activate(prefix)
 
 
 def toolchain_key() -> str:

@@ -12,8 +12,6 @@ from prefreg.errors import PrefregError
 from prefreg.install.folders import PINS, folder_for, say
 
 CHANNEL = "conda-forge"
-# Activation adds to these, and another environment's flags would change the compiled programs.
-_COMPILER_FLAGS = ("CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS")
 _ACTIVATE = """
 shopt -s nullglob
 for script in "$CONDA_PREFIX"/etc/conda/activate.d/*.sh; do . "$script" >&2; done
@@ -71,10 +69,10 @@ def install(package: str, prefix: Path, scratch: Path) -> None:
         ) from error
 
 
-def activated(prefix: Path) -> dict[str, str]:
-    """This process's environment variables as `conda activate` would leave them."""
-    variables = {name: value for name, value in os.environ.items() if name not in _COMPILER_FLAGS}
-    variables["CONDA_PREFIX"] = str(prefix)
-    variables["PATH"] = os.pathsep.join([str(prefix / "bin"), *os.get_exec_path()])
-    listing = subprocess.check_output(["bash", "-c", _ACTIVATE, sys.executable], env=variables)
-    return json.loads(listing)
+def activate(prefix: Path) -> None:
+    """Change this process's environment variables as `conda activate` would."""
+    os.environ["CONDA_PREFIX"] = str(prefix)
+    os.environ["PATH"] = os.pathsep.join([str(prefix / "bin"), *os.get_exec_path()])
+    os.environ.update(
+        json.loads(subprocess.check_output(["bash", "-c", _ACTIVATE, sys.executable]))
+    )

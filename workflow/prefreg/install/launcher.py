@@ -77,7 +77,7 @@ def _enter_environment() -> None:
         sys.path.insert(0, str(installers))
         build_once(python, lambda scratch: _install_python(python, installers, scratch))
     use_pinned_cmdstan()
-    os.environ["PATH"] = os.pathsep.join([str(python / "bin"), *os.get_exec_path()])
+    conda.activate(python)
     os.environ["PYTHONPATH"] = str(ROOT / "workflow")
     os.environ["PYTHONNOUSERSITE"] = "1"
     os.environ["PREFREG_CACHE"] = str(cache_dir())  # a relative one would move with each job
