@@ -1,1 +1,5 @@
-"""One module for each workflow rule: load, one library call, save."""
+"""One module for each workflow rule: load, one library call, save.
+
+Its `run` takes by name any of the rule's inputs, outputs, params and wildcards, and `results`,
+`threads` and `fingerprint`.
+"""

@@ -1,0 +1,7 @@
+"""`python -m prefreg` is the prefreg command."""
+
+import sys
+
+from prefreg.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,29 @@
+"""A study's sample, intervals and priors, as text."""
+
+from prefreg.data.build import build_sample
+from prefreg.data.intervals import interval_table
+from prefreg.design.build import build_problem
+from prefreg.design.describe import prior_table
+from prefreg.results.table import Table, one_line
+from prefreg.study.schema import Study
+
+_MOST_INTERVALS = 20  # for each preference
+
+
+def overview(study: Study) -> str:
+    sample = build_sample(study)
+    problem = build_problem(study, sample)
+    tables = [Table(sample.flow, "Sample", sample.notes)]
+    for name, intervals in interval_table(sample).groupby("preference", sort=False):
+        shown = intervals.nlargest(_MOST_INTERVALS, "people").sort_index()
+        cut = f"These are the {len(shown)} commonest of {len(intervals)} choices."
+        notes = [cut] if len(shown) < len(intervals) else []
+        tables.append(Table(shown.drop(columns="preference"), f"Intervals for {name}", notes))
+    tables.append(Table(prior_table(problem), "Priors"))
+    return "\n\n".join(
+        [
+            one_line(f"{study.name}: {study.formula} ({study.family})"),
+            *(table.as_text() for table in tables),
+            f"Ready to fit: {len(sample.people):,} people, {len(sample.rows):,} rows.",
+        ]
+    )

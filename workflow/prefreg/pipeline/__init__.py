@@ -1,0 +1,1 @@
+"""What the Snakemake workflow stands on: its settings, its receipts and its processes."""

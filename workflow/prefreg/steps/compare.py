@@ -1,0 +1,14 @@
+"""Set several studies side by side."""
+
+from pathlib import Path
+
+from prefreg.results.comparison import side_by_side
+from prefreg.results.fitted import load_fit
+from prefreg.results.loo import loo_table
+from prefreg.results.table_files import write_table
+
+
+def run(studies: list[str], results: Path) -> None:
+    fits = [load_fit(results / "fits" / study) for study in studies]
+    write_table(side_by_side(fits), results / "tables" / "side_by_side")
+    write_table(loo_table(fits), results / "tables" / "loo")

@@ -1,0 +1,17 @@
+"""Write a study's table of estimates, and its effects for the terminal."""
+
+from pathlib import Path
+
+from prefreg.results.atomic import write_text
+from prefreg.results.fitted import load_fit
+from prefreg.results.study_tables import effects_table, estimates_table
+from prefreg.results.table import one_line
+from prefreg.results.table_files import write_table
+
+
+def run(study: str, results: Path, effects: Path) -> None:
+    fit = load_fit(effects.parent)
+    write_table(estimates_table(fit), results / "tables" / f"estimates_{study}")
+    caption = f"{study}: average marginal effects on {fit.outcome}"
+    table = effects_table(fit.posterior, caption, fit.study.simulated, fit.outcome)
+    write_text(effects, "\n".join([table.as_text(), *map(one_line, fit.study.notes)]) + "\n")

@@ -1,0 +1,26 @@
+"""Judge whether the measurement carries a study's result."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from prefreg.design.choices import RawChoices
+from prefreg.model.problem import Problem
+from prefreg.results.csv_files import read_csv
+from prefreg.results.measurement import assess
+from prefreg.results.records import write_record
+from prefreg.results.store import load_posterior
+from prefreg.study.sampling import Sampling
+
+
+def run(
+    problem: Path, choices: Path, people: Path, sampling: Sampling, assessment: Path, threads: int
+) -> None:
+    by_person = read_csv(people, text=("id", "preference"))
+    assessed = assess(
+        Problem.model_validate_json(problem.read_bytes()),
+        RawChoices.model_validate_json(choices.read_bytes()),
+        replace(load_posterior(people.parent), people=by_person),
+        sampling,
+        threads,
+    )
+    write_record(assessed, assessment)

@@ -1,0 +1,147 @@
+# The checked settings and studies, and what the rules share.
+# A rule whose shell command is STEP runs `prefreg.steps.<the rule's name>`.
+
+import os
+import re
+from pathlib import Path
+
+from prefreg.chapter import catalogue, sources
+from prefreg.model.program import program_key
+from prefreg.paths import ROOT
+from prefreg.pipeline.messages import as_one_message
+from prefreg.pipeline.settings import read_settings
+from prefreg.pipeline.studies import load_studies, portable_keys
+from prefreg.pipeline.supervisor import Supervisor
+
+with as_one_message():
+    SETTINGS = read_settings(config)
+    RESULTS = SETTINGS.results_dir
+    if SETTINGS.studies:
+        RAW = {}
+        STUDIES = load_studies(SETTINGS.studies, SETTINGS)
+        MAIN_STUDIES = list(STUDIES)
+    else:
+        RAW = sources.locate(SETTINGS.raw_dir and SETTINGS.raw_dir.absolute(), RESULTS / "stand_in")
+        STUDIES = load_studies(
+            (catalogue.STUDIES | catalogue.SENSITIVITY).values(), SETTINGS, RESULTS / "cleaned"
+        )
+        MAIN_STUDIES = list(catalogue.STUDIES)
+
+    # Snakemake keeps .snakemake/ in its working directory, which a read-only checkout cannot be.
+    if not os.access(Path.cwd(), os.W_OK):
+        RESULTS = RESULTS.absolute()
+        RESULTS.mkdir(parents=True, exist_ok=True)
+
+        workdir: RESULTS
+
+
+FIT = RESULTS / "fits" / "{study}"
+LOGS = RESULTS / "logs"
+BENCHMARKS = RESULTS / "benchmarks"
+ENVIRONMENT = ROOT / "envs" / "environment.yml"
+PROGRAM = program_key()
+
+
+def one_of(names):
+    return "|".join(map(re.escape, names))
+
+
+wildcard_constraints:
+    study=one_of(STUDIES),
+
+
+def fit_files(studies, *names):
+    return [RESULTS / "fits" / study / name for study in studies for name in names]
+
+
+def cleaned_files(data_sets, *suffixes):
+    return [RESULTS / "cleaned" / f"{name}.{suffix}" for name in data_sets for suffix in suffixes]
+
+
+def table_files(*names):
+    return [
+        RESULTS / "tables" / f"{name}.{kind}" for name in names for kind in ("csv", "md", "tex")
+    ]
+
+
+def figure_files(*names):
+    return [RESULTS / "figures" / f"{name}.{kind}" for name in names for kind in ("png", "pdf")]
+
+
+def data_set_of(study):
+    return STUDIES[study].data_files()[0].stem
+
+
+def data_files(wildcards):
+    """Files that no job makes are `ancient`: their content counts, and their time stamps do not."""
+    if SETTINGS.studies:
+        return [ancient(file) for file in STUDIES[wildcards.study].data_files()]
+    return cleaned_files([data_set_of(wildcards.study)], "csv")
+
+
+def raw_file(wildcards):
+    raw = RAW[wildcards.data_set]
+    if raw.origin == "stand_in":
+        return RESULTS / "stand_in" / sources.DATA_SETS[wildcards.data_set].path
+    return ancient(raw.path)
+
+
+def is_simulated(wildcards):
+    if SETTINGS.studies:
+        files = STUDIES[wildcards.study].data_files()
+        return any(file.with_name(sources.MARKER).exists() for file in files)
+    return RAW[data_set_of(wildcards.study)].simulated
+
+
+def sampling_of(wildcards):
+    return STUDIES[wildcards.study].sampling.model_dump()
+
+
+def chains_at_once(wildcards):
+    """Many studies keep the cores busy best with one each."""
+    return max(1, STUDIES[wildcards.study].sampling.chains // len(STUDIES))
+
+
+def grows(base, per_input_mb=0):
+    """A resource that grows with the size of the job's input, and doubles with each retry."""
+    return lambda wildcards, input, attempt: round(
+        (base + per_input_mb * input.size_mb) * 2 ** (attempt - 1)
+    )
+
+
+def exhibit_inputs(studies, *more):
+    data_sets = dict.fromkeys(map(data_set_of, studies))
+    return fit_files(studies, "fit.json", "posterior.nc", *more) + cleaned_files(data_sets, "json")
+
+
+def inputs_by_exhibit(main, sensitivity):
+    """Only a fit that passed has a summary. The sensitivity exhibits show failed fits as such."""
+    inputs = {name: exhibit_inputs(studies, "summary.csv") for name, studies in main.items()}
+    return inputs | {name: exhibit_inputs(studies) for name, studies in sensitivity.items()}
+
+
+SHOWN = ("effects.txt", "verified.txt")
+
+
+def closing_message(done):
+    parts = [file.read_text("utf-8") for file in sorted(done) if file.name in SHOWN]
+    parts.append(sources.closing_message(RAW))
+    parts += [f"Report: {file}" for file in done if file.name == "report.html"]
+    return "\n\n".join(part.strip() for part in parts if part)
+
+
+# All that a report reads of a fit. These are written even if it fails its diagnostics.
+REPORTED = (
+    "study.json",
+    "flow.csv",
+    "intervals.csv",
+    "priors.csv",
+    "fit.json",
+    "posterior.nc",
+    "measurement.json",
+)
+# A user's bad input is refused before anything is compiled or sampled.
+CHECKED = [ancient(file) for file in fit_files(STUDIES if SETTINGS.studies else [], "problem.json")]
+
+SUPERVISOR = Supervisor(workflow, RESULTS, SETTINGS.prefork, closing_message)
+STEP = SUPERVISOR.command
