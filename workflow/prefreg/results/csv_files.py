@@ -46,7 +46,6 @@ def read_csv(path: Path, text: Iterable[str] = ("term",)) -> pd.DataFrame:
         dtype=dict.fromkeys(text, str),
         keep_default_na=False,
         na_values=[""],
-        float_precision="round_trip",
     )
     last = frame.columns[-1]
     if last.partition(".")[0] == STAMP_COLUMN and frame[last].eq(SIMULATED).all():

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from prefreg.errors import InputError
 from prefreg.model.posterior import Diagnostics
@@ -38,8 +38,8 @@ class FitRecord(Diagnostics):
     simulated: bool = False
     wall_s: float | None = None
     fingerprint: str = ""  # of everything that decides the draws
-    inputs: dict[str, str] = {}  # SHA-256 by file name
-    versions: dict[str, str] = {}
+    inputs: dict[str, str] = Field(default_factory=dict)  # SHA-256 by file name
+    versions: dict[str, str] = Field(default_factory=dict)
 
 
 def write_record(record: BaseModel, path: Path) -> None:

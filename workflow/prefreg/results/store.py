@@ -96,7 +96,7 @@ def save_fit(
 
 
 def load_posterior(folder: Path, likelihood: bool = False) -> Posterior:
-    """Read a fit back, but for `people`, and for the large log likelihood unless it is asked for."""
+    """Read a fit back, without `people`. The log likelihood is large, and comes on request."""
     diagnostics = Diagnostics.model_validate(read_fit(folder).model_dump())
     with h5py.File(folder / "posterior.nc", locking=False) as file:  # cluster disks may not lock
 

@@ -58,6 +58,7 @@ class Table:
     columns: Mapping[str, str] | None = None
     digits: int | Mapping[str, int] | None = None
     figures: Sequence[str] = ()  # text columns that hold numbers, and are aligned as numbers
+    tidy: pd.DataFrame | None = None  # for the CSV file, where `frame` is laid out for reading
 
     @property
     def title(self) -> str:

@@ -15,7 +15,8 @@ _MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.
 
 def write_table(table: Table, stem: Path) -> None:
     """Write stem.csv at full precision, and stem.md and stem.tex rounded."""
-    write_csv(table.frame, Path(f"{stem}.csv"), table.simulated)
+    frame = table.frame if table.tidy is None else table.tidy
+    write_csv(frame, Path(f"{stem}.csv"), table.simulated)
     write_text(Path(f"{stem}.md"), as_markdown(table))
     write_text(Path(f"{stem}.tex"), as_latex(table))
 

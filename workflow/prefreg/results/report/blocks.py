@@ -45,7 +45,8 @@ class Bar:
     value: float
     text: str  # printed beside the bar
     band: tuple[float, float] | None = None  # a range to compare the value with
-    marked: bool = False
+    marked: bool = False  # drawn hatched
+    detail: str = ""  # a second label
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,48 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from prefreg.results.head_counts import head_counts
+from prefreg.results.records import StudyRecord
+
+
+def counts_of(people, **task):
+    lower = np.arange(len(people)) + 0.123456
+    intervals = pd.DataFrame({"preference": "r", "lower": lower, "upper": lower + 1})
+    intervals = intervals.assign(choice=[f"answer {i}" for i in intervals.index], people=people)
+    study = StudyRecord(
+        name="a", formula="y ~ r", family="logit", study={"preferences": {"r": task}}
+    )
+    return head_counts(intervals, study)["r"]
+
+
+def test_a_short_menu_is_counted_as_it_is():
+    assert list(counts_of([1, 20, 2], task="holt_laury")["people"]) == [1, 20, 2]
+
+
+@pytest.mark.parametrize(
+    "task", [{"task": "interval"}, {"task": "holt_laury", "inconsistent": "mistakes"}]
+)
+@given(people=st.lists(st.integers(1, 8), min_size=1, max_size=60))
+def test_no_rare_answer_or_its_bounds_are_shown(task, people):
+    counts = counts_of(people, **task)
+    assert counts["people"].sum() == sum(people)
+    named = counts["choice"].str.startswith("answer")
+    assert all(people[int(choice.split()[1])] >= 5 for choice in counts["choice"][named])
+    pooled = counts[~named].dropna()
+    assert (pooled["people"] >= 5).all()
+    assert (pooled[["lower", "upper"]] == pooled[["lower", "upper"]].round(2)).all(axis=None)
+
+
+def test_pooled_bounds_hold_their_members():
+    assert counts_of([2, 3, 9, 1], task="interval").fillna(0).to_numpy().tolist() == [
+        ["2 rarer answers", 0.12, 2.2, 5],
+        ["answer 2", 2.123456, 3.123456, 9],
+        ["other answers", 0, 0, 1],
+    ]
+
+
+def test_thousands_of_answers_make_a_short_table():
+    assert len(counts_of([1] * 3000, task="bret")) == 30
