@@ -88,7 +88,7 @@ class Design:
         return columns, np.asarray(matrix, float)
 
     def _observe(self, factor: Factor) -> Any:
-        value = factor.evaluate(self.data, self._state)  # type: ignore[arg-type]
+        value = factor.evaluate(self.data, self._state)
         if not isinstance(value, pd.Categorical):
             require_finite(value, factor, self.place)
         if factor.categorical or isinstance(value, pd.Categorical):

@@ -36,7 +36,7 @@ def _never_varies(factor: Factor) -> InputError:
 
 
 def _values(factor: Factor, rows: pd.DataFrame) -> Any:
-    values = factor.evaluate(rows, {})  # type: ignore[arg-type]
+    values = factor.evaluate(rows, {})
     if isinstance(values, pd.Categorical):
         return values
     if np.ndim(values) != 1:

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from prefreg.model.problem import Record
 
 Method = Literal["joint", "midpoint", "raw choice", "left out"]
@@ -35,7 +37,7 @@ class Comparison(Record):
 
     method: Method
     people: int  # shortcuts lose those with no task answer
-    estimates: list[Estimate] = []
+    estimates: list[Estimate] = Field(default_factory=list)
     failure: str | None = None  # why there are no estimates
     note: str | None = None  # a sentence for the caption
 
@@ -44,8 +46,8 @@ class Assessment(Record):
     """The checks and their conclusion."""
 
     preferences: list[Resolution]  # those that the formula uses
-    prior_sensitivity: dict[str, float] = {}  # by effect
-    prior_sensitive: list[str] = []  # the effects above the threshold
-    comparisons: list[Comparison] = []  # "joint" first
+    prior_sensitivity: dict[str, float] = Field(default_factory=dict)  # by effect
+    prior_sensitive: list[str] = Field(default_factory=list)  # the effects above the threshold
+    comparisons: list[Comparison] = Field(default_factory=list)  # "joint" first
     well_measured: bool | None  # None if it could not be judged
     verdict: str  # in plain words
