@@ -173,3 +173,17 @@ def test_a_path_that_is_no_file(tmp_path):
         read_table(DataFile(path=tmp_path / "absent.csv"))
     with pytest.raises(InputError, match="directory"):
         read_table(DataFile(path=tmp_path))
+
+
+def test_qualtrics_questions_that_share_a_name(read):
+    table = read("StartDate,Q1,Q1\nStart Date,Age?,Boxes?\n2024-01-01,30,50\n")
+    assert table.iloc[0, 1:].to_dict() == {"Q1 (column 2)": 30, "Q1 (column 3)": 50}
+
+
+def test_long_questions_full_of_punctuation_do_not_hide_the_delimiter(read):
+    names = [f"Q{number}" for number in range(90)]
+    question = (
+        '"Read this; it\'s long.\n\tFirst, ""click""; then go on.\n\n' + "More; text. " * 30 + '"'
+    )
+    rows = [["StartDate", *names], ["Start Date", *[question] * 90], ["x", *["1"] * 90]]
+    assert read("\n".join(map(",".join, rows))).shape == (1, 91)

@@ -1,16 +1,19 @@
 """Removes what Qualtrics and oTree add to their exports besides participants."""
 
+import re
+
 import pandas as pd
 
 from prefreg.data.cells import as_text
 
 # Columns that open a Qualtrics export, and what the row of question texts has under each.
 _QUALTRICS = {
-    "startdate": "Start Date",
-    "responseid": "Response ID",
-    "recordeddate": "Recorded Date",
-    "v1": "ResponseID",
+    ("StartDate", "Start Date"),
+    ("ResponseId", "Response ID"),
+    ("RecordedDate", "Recorded Date"),
+    ("V1", "ResponseID"),
 }
+_IMPORT_ID = re.compile(r"""\{["']ImportId""")
 # A column, the values that mark a row as no participant's, and what such rows are.
 _NOT_PARTICIPANTS = (
     ("distributionchannel", ("preview", "test"), "Qualtrics previews and tests"),
@@ -23,15 +26,17 @@ _NOT_PARTICIPANTS = (
 def split_questions(raw: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, str]]:
     """The table without Qualtrics' extra header rows, and the question in each column."""
     opening = [[as_text(cell) for cell in row] for row in raw.head(2).to_numpy(dtype=object)]
-    import_ids = [any(cell.startswith('{"ImportId"') for cell in row) for row in opening]
-    if import_ids[:1] == [True]:
-        return raw.iloc[1:], {}
-    questions = dict(zip(raw.columns, opening[0], strict=True)) if opening else {}
-    if any(import_ids):
-        return raw.iloc[2:], questions
-    if any(_QUALTRICS.get(column.casefold()) == text for column, text in questions.items()):
-        return raw.iloc[1:], questions
-    return raw, {}
+    extra = next(
+        (at for at, row in enumerate(opening, 1) if any(map(_IMPORT_ID.match, row))),
+        int(bool(opening) and not _QUALTRICS.isdisjoint(zip(raw.columns, opening[0], strict=True))),
+    )
+    if not extra:
+        return raw, {}
+    # Qualtrics lets questions share a name. None keeps it, so none is used by mistake.
+    repeated = raw.columns.duplicated(keep=False)
+    names = [f"{name} (column {at + 1})" if repeated[at] else name for at, name in enumerate(raw)]
+    texts = ["" if _IMPORT_ID.match(text) else text for text in opening[0]]
+    return raw.iloc[extra:].set_axis(names, axis=1), dict(zip(names, texts, strict=True))
 
 
 def participants_only(table: pd.DataFrame, name: str) -> tuple[pd.DataFrame, list[str]]:

@@ -60,7 +60,8 @@ def _table(
 ) -> pd.DataFrame:
     limits.check_size(name, *raw.shape)
     about, raw.attrs = raw.attrs, {}
-    raw, questions = exports.split_questions(raw.set_axis(_names(raw.columns, name), axis=1))
+    raw, questions = exports.split_questions(raw.set_axis(_names(raw.columns), axis=1))
+    _refuse_duplicates(list(raw.columns), name)
     if questions:  # Qualtrics writes decimal points, and "1,2" for two ticked boxes
         decimal = decimal or "."
     raw, notes = exports.participants_only(raw, name)
@@ -89,11 +90,15 @@ def _table(
     return table
 
 
-def _names(header: Iterable[object], name: str) -> pd.Index:
+def _names(header: Iterable[object]) -> pd.Index:
     names = [
         " ".join(tidy(as_text(cell)).split()) or f"unnamed_{position}"
         for position, cell in enumerate(header, 1)
     ]
+    return pd.Index(names, dtype="str")
+
+
+def _refuse_duplicates(names: list[str], name: str) -> None:
     for column, count in Counter(names).items():
         if count > 1:
             first, second = [at for at, other in enumerate(names, 1) if other == column][:2]
@@ -101,4 +106,3 @@ def _names(header: Iterable[object], name: str) -> pd.Index:
                 f"{name}: columns {first} and {second} are both named {column!r}. Rename one, "
                 "or set `header_row` under `data` if the names are in another row."
             )
-    return pd.Index(names, dtype="str")

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from pathlib import Path
 
 import chardet
@@ -80,8 +81,8 @@ def _stated(delimiter: str | None, name: str) -> str | None:
 
 
 def _delimiter(sample: str, name: str) -> str:
-    whole_lines = sample.rpartition("\n")[0] if len(sample) == SAMPLE else ""
-    dialect = clevercsv.Detector().detect((whole_lines or sample).replace("\0", ""), DELIMITERS)
+    unquoted = re.sub(r'"[^"]*"?|\0', "x", sample)  # long questions are full of punctuation
+    dialect = clevercsv.Detector().detect(unquoted, DELIMITERS)
     if dialect and dialect.delimiter:
         return str(dialect.delimiter)
     if not sample.strip("\ufeff \r\n"):
