@@ -1,17 +1,14 @@
-"""Each answer to a task as cells on the population's range, and as the usual single numbers."""
+"""Each answer to a task as the usual single numbers: the raw choice and the midpoint."""
 
 import numpy as np
-import pandas as pd
 
 from prefreg.data.sample import Sample
 from prefreg.design.matrix import Array
-from prefreg.errors import InputError
 from prefreg.model.problem import Floats, Ints, Record
+from prefreg.model.scales import to_natural
 from prefreg.study.schema import Study
 from prefreg.study.tasks import Task
 from prefreg.tasks.measurement import Measurement
-
-_RANGES = {"identity": (-np.inf, np.inf), "log": (0.0, np.inf), "log1m": (-np.inf, 1.0)}
 
 
 class Answers(Record):
@@ -32,31 +29,17 @@ def raw_choices(study: Study, sample: Sample) -> RawChoices:
     """The raw choice and the midpoint of every answer to every task."""
     return RawChoices(
         preferences={
-            name: describe_answers(name, task, sample.measurements[name])
+            name: describe_answers(task, sample.measurements[name])
             for name, task in study.preferences.items()
         }
     )
 
 
-def possible_cells(name: str, task: Task, measurement: Measurement) -> pd.DataFrame:
-    """The cells, cut to the values that the population's scale allows."""
-    low, high = _RANGES[task.scale]
-    cells = measurement.cells
-    cells = cells[(cells["upper"] > low) & (cells["lower"] < high)]
-    if count := int((~np.isin(measurement.answer, cells["answer"])).sum()):
-        raise InputError(
-            f"preferences.{name}: the scale {task.scale} needs {name} "
-            f"{'above 0' if task.scale == 'log' else 'below 1'}, which the answers of {count:,} "
-            "people rule out. Set `population: {scale: identity}`."
-        )
-    return cells.assign(lower=cells["lower"].clip(lower=low), upper=cells["upper"].clip(upper=high))
-
-
-def describe_answers(name: str, task: Task, measurement: Measurement) -> Answers:
+def describe_answers(task: Task, measurement: Measurement) -> Answers:
     """An answer with mistakes is described by the cells in which it has fewest."""
-    cells = possible_cells(name, task, measurement)
+    cells = measurement.cells
     floor, ceiling = task.limits or (-np.inf, np.inf)
-    low, high = _RANGES[task.scale]
+    low, high = np.sort(to_natural(task.scale, np.array([-np.inf, np.inf])))
     lower, upper = cells["lower"].to_numpy(float), cells["upper"].to_numpy(float)
     # A limit only stands in for an open end, unless the scale itself ends there.
     below = (lower <= floor) & ((lower > low) | np.isinf(lower))

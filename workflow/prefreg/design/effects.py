@@ -145,7 +145,8 @@ def _slopes(design: Design, column: str) -> Setting:
             f"formula: it has no derivative with respect to {column} in some rows. State a "
             f"contrast, as in `effects: {{{column}: {{from: 0, to: 1}}}}`."
         )
-    # Where the two sides disagree, one of them has crossed a jump.
-    gentler = np.where(np.abs(ahead) < np.abs(behind), ahead, behind)
-    x = np.where(np.isclose(ahead, behind, rtol=0.01, atol=0), (ahead + behind) / 2, gentler)
+    # A side that is far steeper than the other has crossed a jump.
+    x = (ahead + behind) / 2
+    for side, other in ((ahead, behind), (behind, ahead)):
+        x = np.where(np.abs(other) > 100 * np.abs(side), side, x)
     return Setting(columns=columns, x=x[:1] if (x == x[0]).all() else x)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from prefreg.data.sample import Sample
-from prefreg.design.choices import describe_answers, possible_cells
+from prefreg.design.choices import describe_answers
 from prefreg.design.matrix import Design
 from prefreg.design.priors import (
     MISTAKE_RATE,
@@ -95,8 +95,8 @@ def build_preference(
 ) -> tuple[Preference, Spread]:
     """A preference, and the rough spread of its regressor."""
     task, measurement = study.preferences[name], sample.measurements[name]
-    cells = possible_cells(name, task, measurement)
-    midpoints = describe_answers(name, task, measurement).midpoint[measurement.answer]
+    cells = measurement.cells
+    midpoints = describe_answers(task, measurement).midpoint[measurement.answer]
     if np.isnan(midpoints).all():
         raise InputError(f"preferences.{name}: nobody in the sample answered the task.")
     population = robust_spread(to_population(task.scale, midpoints))

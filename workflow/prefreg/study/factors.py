@@ -217,7 +217,7 @@ def level_name(value: object) -> str:
     return f"{value + 0:.15g}" if isinstance(value, float) else str(value)
 
 
-def same_level(value: object) -> object:
+def _level_key(value: object) -> object:
     """What `Yes` and `yes`, or `1`, `1.0` and `True`, have in common."""
     text = str(value).strip().casefold()
     try:
@@ -231,7 +231,7 @@ def find_level(written: object, levels: list[Any]) -> Any:
     if written in levels:
         return written
     for level in levels:
-        if same_level(level) == same_level(written):
+        if _level_key(level) == _level_key(written):
             return level
     hint = suggest(written, map(level_name, levels))
     raise ValueError(f"'{level_name(written)}' is not among its values. {hint}")
