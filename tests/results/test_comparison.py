@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from prefreg.results.comparison import loo_table, side_by_side
+from prefreg.results.comparison import side_by_side
 from prefreg.results.fitted import load_fit
+from prefreg.results.loo import loo_table
 from prefreg.results.store import save_fit
 from prefreg.results.study_tables import effects_table, estimates_table
 from prefreg.results.table_files import write_table
@@ -96,3 +97,11 @@ def test_loo_warns_of_a_person_who_decides_the_fit(fit, make_posterior):
     rows = loo_rows(*fits)
     assert "Pareto k is above 0.67 for 1 of 40 people" in rows.loc["b", "remark"]
     assert "Pareto" not in rows.loc["a", "remark"]
+
+
+def test_a_share_of_a_gap_is_shown_by_its_median(make_posterior):
+    share = np.full((4, 500), 0.25)
+    share[0, 0] = 1e6  # a draw in which the gap is nearly zero
+    table = effects_table(replace(make_posterior(), effects={"gap:female|share": share}))
+    assert table.cells == [["gap:female|share", "0.250", "", "0.250", "0.250", "1.000"]]
+    assert "median" in table.notes[-1]

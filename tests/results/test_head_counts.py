@@ -5,17 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from prefreg.results.head_counts import head_counts
-from prefreg.results.records import StudyRecord
 
 
 def counts_of(people, **task):
     lower = np.arange(len(people)) + 0.123456
     intervals = pd.DataFrame({"preference": "r", "lower": lower, "upper": lower + 1})
     intervals = intervals.assign(choice=[f"answer {i}" for i in intervals.index], people=people)
-    study = StudyRecord(
-        name="a", formula="y ~ r", family="logit", study={"preferences": {"r": task}}
-    )
-    return head_counts(intervals, study)["r"]
+    return head_counts(intervals, {"r": task})["r"]
 
 
 def test_a_short_menu_is_counted_as_it_is():
@@ -23,7 +19,7 @@ def test_a_short_menu_is_counted_as_it_is():
 
 
 @pytest.mark.parametrize(
-    "task", [{"task": "interval"}, {"task": "holt_laury", "inconsistent": "mistakes"}]
+    "task", [{"task": "interval"}, {"task": "holt_laury", "columns": ["row1", "row2"]}]
 )
 @given(people=st.lists(st.integers(1, 8), min_size=1, max_size=60))
 def test_no_rare_answer_or_its_bounds_are_shown(task, people):
@@ -38,11 +34,16 @@ def test_no_rare_answer_or_its_bounds_are_shown(task, people):
 
 def test_pooled_bounds_hold_their_members():
     assert counts_of([2, 3, 9, 1], task="interval").fillna(0).to_numpy().tolist() == [
-        ["2 rarer answers", 0.12, 2.2, 5],
-        ["answer 2", 2.123456, 3.123456, 9],
-        ["other answers", 0, 0, 1],
+        ["2 rarer answers", 0.12, 2.2, 5, False],
+        ["answer 2", 2.123456, 3.123456, 9, False],
+        ["other answers", 0, 0, 1, False],
     ]
 
 
 def test_thousands_of_answers_make_a_short_table():
     assert len(counts_of([1] * 3000, task="bret")) == 30
+
+
+def test_an_interval_that_ends_at_a_limit_counts_as_open():
+    counts = counts_of([5, 5], task="holt_laury", limits=[-9, 1 + 0.123456 + 1])
+    assert list(counts["open"]) == [False, True]

@@ -3,9 +3,9 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from prefreg.results.comparison import loo_table
 from prefreg.results.figures import study_figure
 from prefreg.results.fitted import load_fit
+from prefreg.results.loo import loo_table
 from prefreg.results.report.blocks import Callout, Heading, Picture, Section
 from prefreg.results.report.page import write_report
 from prefreg.results.style import png_bytes

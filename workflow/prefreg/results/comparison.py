@@ -1,12 +1,11 @@
-"""Several studies side by side, and by how well they predict people who were left out."""
+"""Several studies side by side."""
 
 from collections.abc import Sequence
 
 import pandas as pd
 
 from prefreg.results.fitted import Fit
-from prefreg.results.loo import loo_table as loo_table
-from prefreg.results.study_tables import MFX_NOTE, divergence_note, on_category
+from prefreg.results.study_tables import MFX_NOTE, divergence_note, is_ratio, on_category
 from prefreg.results.table import Table, decimals_for, format_number
 
 _KINDS = ["coefficient", "effect", "parameter"]
@@ -48,7 +47,7 @@ def side_by_side(fits: Sequence[Fit]) -> Table:
 
 
 def _by_term(fit: Fit) -> dict[tuple[str, str], dict[str, float]]:
-    rows = fit.estimates[~on_category(fit.estimates, fit.outcome)]
+    rows = fit.estimates[~(on_category(fit.estimates, fit.outcome) | is_ratio(fit.estimates))]
     return {(row["kind"], row["term"]): row for row in rows.to_dict("records")}
 
 

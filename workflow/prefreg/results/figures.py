@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from prefreg.model.posterior import PredictiveCheck
 from prefreg.results.estimate import Estimate, by_group, shortcut_estimates
 from prefreg.results.fitted import Fit
-from prefreg.results.head_counts import head_counts, interval_label, is_open
+from prefreg.results.head_counts import interval_label
 from prefreg.results.style import COLOURS, GREY, INK, house_style, new_figure
 from prefreg.results.summary import require_draws
 from prefreg.results.table import one_line
@@ -24,7 +24,7 @@ _MOST_PANELS = 24  # a page's worth; a categorical term may have hundreds of eff
 def study_figure(fit: Fit, kind: str) -> Figure:
     """A study's "forest", "predictive" or "intervals" figure."""
     if kind == "intervals":
-        return intervals_figure(head_counts(fit.table("intervals"), fit.study))
+        return intervals_figure(fit.head_counts)
     require_draws(fit.posterior)
     if kind == "predictive":
         return predictive_figure(fit.posterior.predictive, fit.outcome)
@@ -91,18 +91,17 @@ def intervals_figure(counts: Mapping[str, pd.DataFrame]) -> Figure:
     figure = new_figure(5.0, 0.18 * sum(heights) + 0.2)
     panels = figure.subplots(len(counts), squeeze=False, height_ratios=heights)[:, 0]
     for axes, (name, rows) in zip(panels, counts.items(), strict=True):
-        unbounded = is_open(rows)
+        unbounded = rows["open"]
         for part, label, colour, hatch in [
             (rows[~unbounded], "Closed", COLOURS[0], None),
-            (rows[unbounded], "Open-ended", COLOURS[4], "////"),
+            (rows[unbounded], "Open-ended, or at a limit", COLOURS[4], "////"),
         ]:
             if len(part):
                 bars = axes.barh(part.index, part["people"], 0.75, label=label, color=colour)
                 for bar in bars:
                     bar.set(hatch=hatch, edgecolor="white", linewidth=0)
                 axes.bar_label(bars, fmt="{:,.0f}", padding=2, fontsize=8)
-        labels = map(interval_label, rows["lower"], rows["upper"])
-        axes.set_yticks(rows.index, [label.replace("-", "−") for label in labels])
+        axes.set_yticks(rows.index, list(map(interval_label, rows["lower"], rows["upper"])))
         axes.set(xlabel="People", ylabel=f"Interval of {one_line(name)}")
         axes.set(ylim=(len(rows) - 0.4, -0.6), xmargin=0.1)
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))

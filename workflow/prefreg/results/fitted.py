@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 
 from prefreg.model.posterior import Posterior
 from prefreg.results.csv_files import read_csv
+from prefreg.results.head_counts import head_counts
 from prefreg.results.measurement_record import Assessment
 from prefreg.results.records import FitRecord, StudyRecord, read_fit, read_study
 from prefreg.results.store import load_posterior
@@ -41,6 +42,10 @@ class Fit:
         if self.record.failure or not path.exists():
             return None
         return TypeAdapter(Assessment | None).validate_json(path.read_bytes())
+
+    @cached_property
+    def head_counts(self) -> dict[str, pd.DataFrame]:
+        return head_counts(self.table("intervals"), self.study.study["preferences"])
 
     def table(self, name: str) -> pd.DataFrame:
         """One of flow, intervals and priors."""

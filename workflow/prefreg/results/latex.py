@@ -50,7 +50,7 @@ _SYMBOLS = {
 def _character(char: str) -> str:
     if char in _SYMBOLS:
         return _SYMBOLS[char]
-    letter, *marks = unicodedata.normalize("NFD", char)
+    letter, *marks = list(unicodedata.normalize("NFD", char))
     if not (letter.isascii() and set(marks) <= _ACCENTS.keys()):
         return f"{{[U+{ord(char):04X}]}}"  # pdflatex has no glyph for it, and would stop
     letter = _SYMBOLS.get(letter, letter)

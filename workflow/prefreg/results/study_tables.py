@@ -1,5 +1,6 @@
 """One study's tables of estimates."""
 
+import numpy as np
 import pandas as pd
 
 from prefreg.model.posterior import Diagnostics, Posterior
@@ -8,8 +9,12 @@ from prefreg.results.fitted import Fit
 from prefreg.results.summary import describe
 from prefreg.results.table import Table
 
-_COLUMNS = {"mean": "Mean", "sd": "SD", "q2.5": "2.5%", "q97.5": "97.5%", "p_positive": "P(> 0)"}
+_COLUMNS = {"mean": "Mean", "sd": "SD", "q2.5": "2.5%", "q97.5": "97.5%", "p_positive": "P(>0)"}
 MFX_NOTE = "Rows marked mfx: are average marginal effects on the expected outcome."
+_GAP_NOTE = (
+    "A gap is the whole difference between two groups, and explained is the part that their"
+    " preferences account for. The share is a ratio, so its median stands in for its mean."
+)
 
 
 def divergence_note(diagnostics: Diagnostics) -> list[str]:
@@ -32,12 +37,24 @@ def on_category(estimates: pd.DataFrame, outcome: str) -> pd.Series:
     )
 
 
+def is_ratio(estimates: pd.DataFrame) -> pd.Series:
+    """Which rows are a share of a gap. A gap near zero leaves them no stable mean or sd."""
+    return estimates["kind"].eq("effect") & estimates["term"].str.fullmatch(r"gap:.*\|share")
+
+
+def gap_notes(estimates: pd.DataFrame) -> list[str]:
+    return [_GAP_NOTE] if is_ratio(estimates).any() else []
+
+
 def posterior_table(
     estimates: pd.DataFrame, heading: str, caption: str, notes: list[str], simulated: bool
 ) -> Table:
     """Rows of `summary.describe` as a table."""
     columns = {"term": heading} | _COLUMNS
-    return Table(estimates, caption, notes, simulated, columns, digits={"p_positive": 3})
+    shown, ratio = estimates.copy(), is_ratio(estimates)
+    shown.loc[ratio, "mean"], shown.loc[ratio, "sd"] = estimates.loc[ratio, "q50"], np.nan
+    notes = [*notes, *gap_notes(estimates)]
+    return Table(shown, caption, notes, simulated, columns, {"p_positive": 3}, tidy=estimates)
 
 
 def estimates_table(fit: Fit) -> Table:

@@ -8,6 +8,7 @@ from prefreg.results.report.blocks import Block, Callout, Forest, Tone
 from prefreg.results.table import Table
 
 _TONES: dict[bool | None, Tone] = {True: "good", False: "warn", None: "plain"}
+_FINDINGS = {True: "Well measured", False: "Not well measured", None: "Measurement not judged"}
 _RESOLUTION = {
     "term": "Preference",
     "open_share": "Open-ended (%)",
@@ -23,7 +24,7 @@ _MOVED = (
 
 def finding(assessment: Assessment) -> Callout:
     tone = _TONES[assessment.well_measured]
-    return Callout("Does the measurement carry the result?", assessment.verdict, tone)
+    return Callout(_FINDINGS[assessment.well_measured], assessment.verdict, tone)
 
 
 def evidence(assessment: Assessment, simulated: bool) -> list[Block]:

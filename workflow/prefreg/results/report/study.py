@@ -7,7 +7,7 @@ import pandas as pd
 
 from prefreg.results.estimate import effect_label
 from prefreg.results.fitted import Fit
-from prefreg.results.head_counts import head_counts, interval_label, is_open
+from prefreg.results.head_counts import interval_label
 from prefreg.results.report.blocks import Bar, Bars, Block, Callout, Details, Section
 from prefreg.results.report.measurement import evidence, finding
 from prefreg.results.study_tables import effects_table, on_category, posterior_table
@@ -15,8 +15,8 @@ from prefreg.results.table import Table, format_number
 
 _FOLDERS = re.compile(r"(?<![^\s'\"(=])/(?:[^\s/'\"]+(?: [^\s/'\"]+){0,3}/)+")
 _EFFECT_OF = {
-    "linear": "the expected outcome",
-    "interval": "the expected outcome",
+    "linear": "the expected value",
+    "interval": "the expected value",
     "ordered_logit": "the expected score",
     "ordered_probit": "the expected score",
 }
@@ -30,10 +30,11 @@ def study_section(fit: Fit) -> Section:
         blocks.append(Callout("The fit failed, so it has no estimates", _shareable(failure), "bad"))
     else:
         blocks += _estimates(fit)
+    priors = fit.table("priors").rename(columns=str.capitalize)
     blocks += [
-        Details("Sample flow", _sample(fit)),
+        _sample(fit),
         Details("Intervals and head counts", _intervals(fit)),
-        Details("Priors", [_titled(fit.table("priors"), "Priors", fit)]),
+        Details("Priors", [Table(priors, simulated=study.simulated)]),
         Details("Diagnostics and predictive check", [_diagnostics(fit), *_predictive(fit)]),
     ]
     return Section(study.name, [b for b in blocks if not isinstance(b, Details) or b.blocks])
@@ -42,11 +43,6 @@ def study_section(fit: Fit) -> Section:
 def _shareable(message: str) -> str:
     """A message with its files named, but not the folders on the author's machine."""
     return _FOLDERS.sub("", message)
-
-
-def _titled(frame: pd.DataFrame, caption: str, fit: Fit) -> Table:
-    columns = {column: column.capitalize() for column in frame.columns}
-    return Table(frame, caption, simulated=fit.study.simulated, columns=columns)
 
 
 def _estimates(fit: Fit) -> list[Block]:
@@ -71,7 +67,7 @@ def _estimates(fit: Fit) -> list[Block]:
     return blocks
 
 
-def _sample(fit: Fit) -> list[Block]:
+def _sample(fit: Fit) -> Details:
     flow = fit.table("flow")
     columns = {"step": "Step", "dropped": "Rows lost", "remaining": "Rows", "people": "People"}
     table = Table(
@@ -81,17 +77,21 @@ def _sample(fit: Fit) -> list[Block]:
         columns=columns,
         digits=0,
     )
-    return [table, *map(_shareable, fit.study.notes)]
+    summary = f"Sample flow: {fit.record.n:,} rows kept, {flow['dropped'].sum():,.0f} lost"
+    return Details(summary, [table, *map(_shareable, fit.study.notes)])
 
 
 def _intervals(fit: Fit) -> list[Block]:
     blocks: list[Block] = []
-    for name, rows in head_counts(fit.table("intervals"), fit.study).items():
+    for name, rows in fit.head_counts.items():
         bars = [
             Bar(interval_label(lower, upper), people, f"{people:,}", marked=mark, detail=choice)
-            for (choice, lower, upper, people), mark in zip(rows.values, is_open(rows), strict=True)
+            for choice, lower, upper, people, mark in rows.to_numpy()
         ]
-        caption = f"People by choice and interval of {name}. Open-ended intervals are hatched."
+        caption = (
+            f"People in each interval of {name}, with their choice. "
+            "Hatched intervals are open-ended, or end at a stated limit."
+        )
         blocks.append(Bars(bars, caption, fit.study.simulated))
     return blocks
 
