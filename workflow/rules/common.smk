@@ -102,6 +102,24 @@ def chains_at_once(wildcards):
     return max(1, STUDIES[wildcards.study].sampling.chains // len(STUDIES))
 
 
+def once_all_are_checked(job_is_due):
+    """Have a job wait until each of a user's studies has been read, so that bad input stops it.
+
+    Snakemake reruns whatever waits for a new file, so only a job that is due anyway may wait.
+    """
+    return fit_files(STUDIES, "problem.json") if SETTINGS.studies and job_is_due else []
+
+
+def before_compiling(wildcards):
+    record = RESULTS / "program.txt"
+    return once_all_are_checked(not record.exists() or PROGRAM not in record.read_text())
+
+
+def before_sampling(wildcards):
+    others = once_all_are_checked(not (RESULTS / "fits" / wildcards.study / "fit.json").exists())
+    return [file for file in others if file.parent.name != wildcards.study]
+
+
 def grows(base, per_input_mb=0):
     """A resource that grows with the size of the job's input, and doubles with each retry."""
     return lambda wildcards, input, attempt: round(
@@ -140,8 +158,6 @@ REPORTED = (
     "posterior.nc",
     "measurement.json",
 )
-# A user's bad input is refused before anything is compiled or sampled.
-CHECKED = [ancient(file) for file in fit_files(STUDIES if SETTINGS.studies else [], "problem.json")]
 
 SUPERVISOR = Supervisor(workflow, RESULTS, SETTINGS.prefork, closing_message)
 STEP = SUPERVISOR.command

@@ -6,7 +6,7 @@ rule intervals:
     input:
         data=data_files,
     output:
-        intervals=report(FIT / "intervals.csv", category="Intervals", labels={"study": "{study}"}),
+        intervals=FIT / "intervals.csv",
         flow=FIT / "flow.csv",
         priors=FIT / "priors.csv",
         notes=FIT / "notes.json",

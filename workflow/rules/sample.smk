@@ -4,7 +4,7 @@
 rule compile:
     """Put the compiled program in the user's cache, unless it is there already."""
     input:
-        after=CHECKED,
+        after=before_compiling,
     output:
         record=RESULTS / "program.txt",
     log:
@@ -28,7 +28,8 @@ rule sample:
     input:
         problem=FIT / "problem.json",
         data=data_files,
-        after=[ancient(RESULTS / "program.txt"), *CHECKED],
+        program=RESULTS / "program.txt",
+        after=before_sampling,
     output:
         record=FIT / "fit.json",
         draws=FIT / "posterior.nc",
@@ -46,7 +47,6 @@ rule sample:
         runtime=grows(15, per_input_mb=10),
     params:
         sampling=sampling_of,
-        program=PROGRAM,
         simulated=is_simulated,
     shell:
         STEP

@@ -16,16 +16,16 @@ _ACTIVITIES = {
 }
 
 
-class Progress(logging.Handler):
+class Progress:
     """One line that is rewritten on a terminal; elsewhere, a line for each of the longer jobs."""
 
     def __init__(self, stream: TextIO) -> None:
-        super().__init__()
         self._stream = stream
         self._total = 0
         self.started = 0
 
-    def emit(self, record: logging.LogRecord) -> None:
+    def filter(self, record: logging.LogRecord) -> bool:
+        """Read Snakemake's log. It removes handlers that are not its own, but leaves filters."""
         details = vars(record)
         if details.get("event") == "run_info":
             self._total = details["stats"]["total"]
@@ -34,6 +34,7 @@ class Progress(logging.Handler):
             if activity := _ACTIVITIES.get(details["rule_name"]):
                 subject = dict(details["wildcards"].items()).values()
                 self._show(" ".join([f"[{self.started}/{self._total}]", activity, *subject]))
+        return True
 
     def clear(self) -> None:
         if self._stream.isatty():

@@ -74,10 +74,15 @@ def run_workflow(
 
 
 def _snakemake(argv: list[str]) -> int:
-    from snakemake.cli import main
+    from unittest.mock import patch
+
+    # Snakemake loads every executor plugin that it finds. This run is local, and SLURM's plugin
+    # would import pandas and query the cluster.
+    with patch("pkgutil.iter_modules", list):
+        from snakemake.cli import main
 
     progress = Progress(sys.stderr)
-    logging.getLogger("snakemake.logging").addHandler(progress)
+    logging.getLogger("snakemake.logging").addFilter(progress)
     status = None
     try:
         with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()) as said:

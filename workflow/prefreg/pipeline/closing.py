@@ -24,17 +24,24 @@ def correct_benchmark(results: Path, receipt: Receipt) -> None:
     write_text(path, "\t".join(row) + "\n" + "\t".join(row.values()) + "\n")
 
 
-def failures(results: Path, receipts: Iterable[Receipt]) -> list[str]:
+def failures(results: Path, receipts: Iterable[Receipt], snakemake_logs: Path) -> list[str]:
     """One message for each distinct thing that went wrong in these jobs."""
+    unfinished = [receipt for receipt in receipts if not receipt.hashes]
     subjects: dict[str, list[str]] = {}
-    for receipt in receipts:
-        if not receipt.hashes and (results / receipt.log).exists():
+    for receipt in unfinished:
+        if (results / receipt.log).exists():
             subject = receipt.arguments.get("study") or Path(receipt.log).stem
-            subjects.setdefault(receipt.error or _unexplained(results), []).append(subject)
+            error = receipt.error or _unexplained(results, snakemake_logs)
+            subjects.setdefault(error, []).append(subject)
+    if unfinished and not subjects:
+        return [_unexplained(results, snakemake_logs)]
     return [f"{', '.join(dict.fromkeys(names))}: {error}" for error, names in subjects.items()]
 
 
-def _unexplained(results: Path) -> str:
+def _unexplained(results: Path, snakemake_logs: Path) -> str:
     if shutil.disk_usage(results).free < 2**20:
         return DISK_FULL
-    return "The job was killed, perhaps for lack of memory or time. Run the same command again."
+    return (
+        "A job ended early, perhaps for lack of memory or time. Run the same command again. "
+        f"Snakemake's log is in {snakemake_logs}."
+    )

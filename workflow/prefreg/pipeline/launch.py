@@ -25,13 +25,14 @@ def main(results: str, log: str, threads: str) -> int:
     snakemake = os.getppid()
     line = _connect()
     request = {"results": results, "log": log, "threads": int(threads)}
-    line.sendall(json.dumps(request).encode() + b"\n")
     replies = b""
-    while os.getppid() == snakemake:
-        if select.select([line], [], [], 0.1)[0]:
-            if not (reply := line.recv(64)):
-                break
-            replies += reply
+    with suppress(ConnectionError):
+        line.sendall(json.dumps(request).encode() + b"\n")
+        while os.getppid() == snakemake:
+            if select.select([line], [], [], 0.1)[0]:
+                if not (reply := line.recv(64)):
+                    break
+                replies += reply
     match replies.split():
         case [_, status]:
             return int(status)

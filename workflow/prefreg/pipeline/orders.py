@@ -30,6 +30,7 @@ def write_orders(jobs: list[Any], results: Path) -> dict[Any, Receipt]:
         content = [
             code_hashes(f"prefreg.steps.{job.rule.name}"),
             settings,
+            [inside(file) for file in job.output],
             [(Path(file).name, made.get(file) or sources[file]) for file in inputs],
         ]
         fingerprint = hashlib.sha256(json.dumps(content).encode()).hexdigest()

@@ -62,10 +62,11 @@ class Ledger:
     def __init__(self, results: Path) -> None:
         self.results = results
         self.receipts: dict[str, Receipt] = {}
-        for path in (results / FOLDER).rglob("[!.]*.json"):
-            with suppress(ValidationError):
+        for path in (results / FOLDER).rglob("*.json"):
+            with suppress(ValidationError, FileNotFoundError):
                 receipt = Receipt.read(path)
-                self.receipts[receipt.log] = receipt
+                if path == receipt_path(results, receipt.log):  # and not a half-written one
+                    self.receipts[receipt.log] = receipt
 
     def audit(self) -> dict[str, str]:
         """The fingerprint of each job whose outputs are as it left them.

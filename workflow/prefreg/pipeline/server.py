@@ -14,10 +14,14 @@ import subprocess
 import sys
 import tempfile
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
 from prefreg.pipeline.launch import SERVER, THREAD_LIMITS
 from prefreg.pipeline.worker import load_step, read_request, work
+
+# Only a process with one thread can fork safely, and pyarrow would start a second.
+_NO_ALLOCATOR_THREAD = {"JE_ARROW_MALLOC_CONF": "background_thread:false"}
 
 
 def start_server(steps: list[str]) -> subprocess.Popen[bytes] | None:
@@ -36,7 +40,7 @@ def start_server(steps: list[str]) -> subprocess.Popen[bytes] | None:
             [sys.executable, "-P", "-m", __name__, str(listener.fileno()), *steps],
             stdin=subprocess.PIPE,
             pass_fds=[listener.fileno()],
-            env=os.environ | THREAD_LIMITS,
+            env=os.environ | THREAD_LIMITS | _NO_ALLOCATOR_THREAD,
             start_new_session=True,
         )
 
@@ -69,7 +73,8 @@ def _fork_worker(listener: socket.socket) -> None:
 
 
 def _preload(step: str) -> None:
-    load_step(step)
+    for library in getattr(load_step(step), "PRELOAD", ()):
+        import_module(library)
     gc.freeze()  # or each worker's collector would visit, and so copy, every imported object
 
 

@@ -40,6 +40,7 @@ class Supervisor:
         self._orders: dict[Any, Receipt] = {}
         self._due: list[Any] = []
         self._server: Popen[bytes] | None = None
+        self._notes: list[str] = []
         self._stopped = False
 
         os.environ.pop(launch.SERVER, None)  # a cluster's job must run where it was sent
@@ -97,7 +98,8 @@ class Supervisor:
     def _open(self, ledger: Ledger) -> None:
         workflow = self._workflow
         for path in ledger.open_orders([self._orders[job] for job in self._due]):
-            print(f"Kept an output that was changed by hand as {path}", file=sys.stderr)
+            self._notes.append(f"An output had been changed since it was made. It is now {path}")
+        workflow.iocache.clear()  # it remembers the files that have just gone
         local = [job for job in self._due if workflow.local_exec or job.is_local]
         if workflow.local_exec:
             # This limit spares a cluster's queue, and its timer would hold up our exit.
@@ -106,7 +108,8 @@ class Supervisor:
             ensure_cmdstan()  # compute nodes may have no network
         if local and self._prefork:
             self._server = start_server(list(dict.fromkeys(job.rule.name for job in local)))
-        self._results = self._results.absolute()
+        self._results = self._results.absolute()  # Snakemake changes directory before it exits
+        self._logs = Path(".snakemake", "log").absolute()
         atexit.register(self._finish)  # so that the closing message comes last
 
     def _stop(self, *_: object) -> None:
@@ -120,6 +123,8 @@ class Supervisor:
     def _finish(self) -> None:
         if self._server:
             self._server.communicate()
+        for note in self._notes:
+            print(note, file=sys.stderr)
         if self._stopped:
             print("Stopped. Run the same command again to finish.", file=sys.stderr)
             return
@@ -133,5 +138,5 @@ class Supervisor:
         done = [self._results / name for receipt in receipts.values() for name in receipt.hashes]
         if message := self._closing(done):
             print(f"\n{message}", flush=True)
-        for failure in failures(self._results, ran):
+        for failure in failures(self._results, ran, self._logs):
             print(f"\nError: {failure}", file=sys.stderr)

@@ -61,8 +61,10 @@ def work(line: socket.socket, request: Request) -> NoReturn:
         receipt.save(request.results)
         shutil.rmtree(scratch, ignore_errors=True)
         line.sendall(b"1" if receipt.error else b"0")
-    except Exception:
-        traceback.print_exc()
+    except ConnectionError:
+        pass  # the run was stopped
+    except Exception as error:
+        print(explain(error) or traceback.format_exc(), file=sys.stderr)
     finally:
         _end(scratch)
 

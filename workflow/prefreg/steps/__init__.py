@@ -1,5 +1,5 @@
 """One module for each workflow rule: load, one library call, save.
 
 Its `run` takes by name any of the rule's inputs, outputs, params and wildcards, and `results`,
-`threads` and `fingerprint`.
+`threads` and `fingerprint`. Its PRELOAD names slow libraries that are imported only on first use.
 """

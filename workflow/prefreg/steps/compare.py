@@ -7,6 +7,8 @@ from prefreg.results.fitted import load_fit
 from prefreg.results.loo import loo_table
 from prefreg.results.table_files import write_table
 
+PRELOAD = ("arviz_stats.base",)
+
 
 def run(studies: list[str], results: Path) -> None:
     fits = [load_fit(results / "fits" / study) for study in studies]

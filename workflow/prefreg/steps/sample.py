@@ -3,11 +3,15 @@
 import time
 from pathlib import Path
 
+from cmdstanpy import cmdstan_version
+
 from prefreg.model.fit import fit_problem
 from prefreg.model.problem import Problem
 from prefreg.pipeline.code import file_hash
 from prefreg.results.store import save_fit
 from prefreg.study.sampling import Sampling
+
+PRELOAD = ("xarray", "h5netcdf")
 
 
 def run(
@@ -24,4 +28,5 @@ def run(
     print(posterior.diagnostics.model_dump_json(indent=1))
     hashes = {file.name: file_hash(file) for file in (*data, problem)}
     wall_s = time.perf_counter() - started
-    save_fit(record.parent, posterior, fingerprint, hashes, wall_s, simulated)
+    versions = {"cmdstan": ".".join(map(str, cmdstan_version() or ()))}
+    save_fit(record.parent, posterior, fingerprint, hashes, wall_s, simulated, versions)

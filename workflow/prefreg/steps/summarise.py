@@ -7,6 +7,8 @@ from prefreg.results.records import read_fit
 from prefreg.results.store import load_posterior
 from prefreg.results.summary import summarise
 
+PRELOAD = ("arviz_stats.base",)
+
 
 def run(summary: Path) -> None:
     folder = summary.parent
