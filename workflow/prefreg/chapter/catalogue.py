@@ -37,7 +37,10 @@ TABLES = {
 }
 FIGURES = {**_versions("figure_9_1", "cooperation"), "figure_9_2": ()}
 
-SENSITIVITY_TABLES = {"sensitivity": (*VERDICT_STUDIES, *CORRECTED_STUDIES, *SENSITIVITY)}
+SENSITIVITY_TABLES = {
+    "sensitivity": (*VERDICT_STUDIES, *CORRECTED_STUDIES, *SENSITIVITY),
+    "trust_by_degree": tuple(name for name in SENSITIVITY if name.endswith("with_degrees")),
+}
 SENSITIVITY_FIGURES = {
     f"sensitivity_{example}": tuple(
         name for name in SENSITIVITY_TABLES["sensitivity"] if name.startswith(f"{example}-")

@@ -16,6 +16,8 @@ from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
 
 from prefreg.errors import InputError
 
+_LINKS = "xl/_rels/workbook.xml.rels"
+
 
 @dataclass(frozen=True)
 class Sheet:
@@ -45,7 +47,9 @@ def read_range(path: Path, sheet: str, cell_range: str) -> Sheet:
 def _cells(path: Path, sheet: str) -> Iterator[tuple[int, int, str, bool]]:
     """Row, column, stored text, and whether the cell is of type text."""
     with ZipFile(path) as book:
-        links = fromstring(book.read("xl/_rels/workbook.xml.rels"))
+        if _LINKS not in book.namelist():
+            raise InputError(f"{path} is a zip archive, but not a workbook. Unpack it first.")
+        links = fromstring(book.read(_LINKS))
         parts = {
             link.attrib["Id"]: posixpath.join("/xl", link.attrib["Target"])[1:] for link in links
         }

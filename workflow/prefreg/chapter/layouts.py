@@ -1,0 +1,103 @@
+"""The chapter's tables: their rows and columns, and our name for the quantity in each row."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from prefreg.chapter.catalogue import EXAMPLES
+
+INTERVAL = {"mean": "Mean", "sd": "SD", "q2.5": "2.5%", "q97.5": "97.5%"}
+_QUANTILES = {"q2.5": "2.5%", "q25": "25%", "q50": "50%", "q75": "75%", "q97.5": "97.5%"}
+LOG_DENSITY = "lp__"
+
+
+@dataclass(frozen=True)
+class Layout:
+    """One printed table."""
+
+    number: str
+    subject: str
+    rows: dict[str, str]  # the chapter's label, and our term
+    columns: dict[str, str]  # our column, and its heading
+    digits: int
+    errata: str  # those that are known to touch it
+
+
+LAYOUTS = {
+    "table_9_1": Layout(
+        "9.1",
+        "Probit of entering a tournament, estimated jointly with risk aversion",
+        {
+            "r_mean[1]": "mean(r)",
+            "r_mean[2]": "mean(r):female",
+            "r_sd": "sd(r)",
+            "alpha": "r",
+            "beta[1]": "Intercept",
+            "beta[2]": "female",
+            "MFX_X[1]": "mfx:female",
+            "MFX_r": "mfx:r",
+            LOG_DENSITY: LOG_DENSITY,
+        },
+        {"mean": "Mean", "se_mean": "SE of mean", "sd": "SD"}
+        | _QUANTILES
+        | {"n_eff": "n_eff", "Rhat": "Rhat"},
+        digits=2,
+        errata="errata 1 and 2",
+    ),
+    "table_9_2": Layout(
+        "9.2",
+        "Marginal effects on first-round cooperation, random-effects logit; (D) marks a dummy",
+        {
+            "r": "mfx:r",
+            "δ": "mfx:delta",
+            "Trusted in Trust Game (D)": "mfx:trusted",
+            "Trustworthy in the Trust Game (D)": "mfx:trustworthy",
+            "Contribution to charity (0-1)": "mfx:charity",
+            "Chose a dominant action (D)": "mfx:dominant",
+            "Best responded to a dominant action (D)": "mfx:best_response",
+            "Decisions respect FOSD (D)": "mfx:fosd",
+            "Plans ahead (D)": "mfx:plans_ahead",
+            "Male (D)": "mfx:male",
+        },
+        {"mean": "Mean", "sd": "SD"} | _QUANTILES,
+        digits=3,
+        errata="errata 1, 3, 4 and, where the workbook causes it, 7",
+    ),
+    "table_9_3": Layout(
+        "9.3",
+        "Marginal effects on saying that most people can be trusted, logit",
+        {
+            "r": "mfx:r",
+            "Highest degree earned": "mfx:degree",
+            "Political orientation (0-10)": "mfx:politics",
+            "Male": "mfx:male",
+            "Age": "mfx:age",
+        },
+        INTERVAL,
+        digits=4,
+        errata="erratum 5",
+    ),
+    "table_9_4": Layout(
+        "9.4",
+        "Coefficients for trust on a scale of 0 to 10, ordered logit",
+        {
+            "r": "r",
+            "(constant)": "Intercept",
+            "Highest degree earned": "degree",
+            "Political orientation (0-10)": "politics",
+            "Male": "male",
+            "Age": "age",
+        },
+        INTERVAL,
+        digits=3,
+        errata="erratum 6",
+    ),
+}
+LAYOUT_OF = {example: LAYOUTS[table] for table, example in EXAMPLES.items()}
+PREFERENCE_EFFECTS = {"δ": "mfx:delta", "r": "mfx:r"}  # Figure 9.1's panels, in order
+
+
+def arrange(summary: pd.DataFrame, rows: dict[str, str]) -> pd.DataFrame:
+    """The named rows that the summary has, in order, with our terms moved to `quantity`."""
+    wanted = pd.DataFrame({"term": list(rows), "quantity": list(rows.values())})
+    return wanted.merge(summary.rename(columns={"term": "quantity"}), on="quantity")

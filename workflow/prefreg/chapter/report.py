@@ -1,0 +1,188 @@
+"""The sections with which the replication's report opens. Their numbers come from the results."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from prefreg.chapter import verdict as verdicts
+from prefreg.chapter.additions import ADDITIONS
+from prefreg.chapter.catalogue import EXAMPLES, STUDIES, TABLES
+from prefreg.chapter.cleaners.cooperation import COVARIATES
+from prefreg.chapter.conclusions import CONCLUSIONS, judge, what_changes
+from prefreg.chapter.figures import effect_densities, stake_curve
+from prefreg.chapter.layouts import LAYOUTS
+from prefreg.chapter.provenance import Provenance, read_provenance
+from prefreg.chapter.sources import DATA_SETS, MARKER, SOURCES
+from prefreg.chapter.tables import side_by_side_table
+from prefreg.results.csv_files import read_csv
+from prefreg.results.fitted import Fit, load_fit
+from prefreg.results.records import SIMULATED
+from prefreg.results.report.blocks import (
+    Block,
+    Callout,
+    Details,
+    Heading,
+    Picture,
+    Section,
+    Tone,
+)
+from prefreg.results.style import png_bytes
+from prefreg.results.table import Table
+
+_ORIGINS = {
+    "real": "supplied as the authors' file",
+    "marked": f"{SIMULATED}: its folder holds a file named {MARKER}",
+    "stand_in": f"{SIMULATED}: a stand-in made from the published estimates",
+}
+_SHOWN_DATA_SETS = ("competition", "competition_intensive", "cooperation_coded", "trust")
+
+
+def sections(results: Path) -> list[Section]:
+    """Verdict, provenance, conclusions, published against corrected, additions and cleaning."""
+    fits = {name: load_fit(results / "fits" / name) for name in STUDIES}
+    provenance = {name: read_provenance(results, name) for name in _SHOWN_DATA_SETS}
+    return [
+        _verdict(verdicts.read_verdict(results / "verdict.csv"), fits),
+        _provenance(provenance),
+        _conclusions(fits),
+        _published_against_corrected(fits),
+        _additions(fits),
+        _cleaning(results, provenance),
+    ]
+
+
+def _verdict(verdict: pd.DataFrame, fits: dict[str, Fit]) -> Section:
+    words = verdict["verdict"]
+    simulated = bool((verdict["data"] == SIMULATED).any())
+    tone: Tone = "warn"
+    if (words == verdicts.DIFFERS).any():
+        title, tone = "Some printed numbers do not come back", "bad"
+    elif not (words == verdicts.NOT_CHECKED).any():
+        title, tone = "The printed numbers come back", "good"
+    elif (words == verdicts.AGREES).any():
+        title = "The printed numbers are only partly checked"
+    else:
+        title = "The printed numbers have not been checked"
+    blocks: list[Block] = [Callout(title, verdicts.tally(verdict), tone)]
+    if failed := [name for name, fit in fits.items() if fit.record.failure]:
+        blocks.append(Callout("Fits that failed their diagnostics", ", ".join(failed), "bad"))
+
+    kinds = [verdicts.AGREES, verdicts.DIFFERS, verdicts.NOT_CHECKED, verdicts.NOT_COMPARABLE]
+    counts = pd.crosstab(verdict["exhibit"], words)
+    counts = counts.reindex(index=verdict["exhibit"].unique(), columns=kinds, fill_value=0)
+    rule = (
+        "A number agrees if it is within print rounding plus "
+        f"{verdicts.MONTE_CARLO_ERRORS} Monte Carlo errors of the two runs; counts must be equal. "
+        "Statistics that describe a sampler's run are not comparable."
+    )
+    headings = {name: name.capitalize() for name in ("exhibit", *kinds)}
+    blocks.append(Table(counts.reset_index(), "Printed numbers", [rule], simulated, headings))
+    shown = ["exhibit", "term", "statistic", "printed", "ours", "allowed", "verdict"]
+
+    def listing(rows: pd.DataFrame, caption: str) -> Table:
+        columns = {name: name.capitalize() for name in shown}
+        return Table(rows, caption, [], simulated, columns, digits=4, figures=["printed"])
+
+    if (words == verdicts.DIFFERS).any():
+        blocks.append(listing(verdict[words == verdicts.DIFFERS], "The numbers that differ"))
+    blocks.append(Details("Every printed number", [listing(verdict, "verdict.csv")]))
+    return Section("Verdict", blocks)
+
+
+def _provenance(provenance: dict[str, Provenance]) -> Section:
+    files = pd.DataFrame(
+        (SOURCES[DATA_SETS[name].source].citation, p.file, _ORIGINS[p.origin], p.sha256[:12])
+        for name, p in provenance.items()
+    ).set_axis(["Study", "File", "Origin", "SHA-256 begins"], axis="columns")
+    blocks: list[Block] = [Table(files, "Raw files")]
+    wanted = dict.fromkeys(DATA_SETS[name].source for name, p in provenance.items() if p.simulated)
+    if wanted:
+        places = "; ".join(f"{SOURCES[key].citation} from {SOURCES[key].where}" for key in wanted)
+        blocks.append(
+            f"Results from simulated files are no replication. To make one, get the data of "
+            f"{places}. Put them in data/raw, as data/README.md describes, and run again."
+        )
+    workbook = provenance["cooperation_coded"]
+    subject = "this simulated workbook" if workbook.simulated else "this workbook"
+    if workbook.text_columns:
+        blocks.append(
+            f"Erratum 7 happens with {subject}: {len(workbook.text_columns)} of the "
+            f"{len(COVARIATES)} covariates ({', '.join(workbook.text_columns)}) hold a text cell, "
+            "so the chapter's code passes them to Stan as ranks. The published fit does the same, "
+            "and the corrected fit uses the numbers."
+        )
+    else:
+        blocks.append(f"Erratum 7 does not happen with {subject}: no covariate holds a text cell.")
+    return Section("Data", blocks)
+
+
+def _versions(fits: dict[str, Fit], example: str) -> tuple[Fit, Fit]:
+    return fits[f"{example}-published"], fits[f"{example}-corrected"]
+
+
+def _conclusions(fits: dict[str, Fit]) -> Section:
+    blocks: list[Block] = [
+        "Each conclusion that the chapter draws is tested on the model as its code has it "
+        "(published) and as its text has it (corrected). docs/errata.md explains the differences."
+    ]
+    for conclusion in CONCLUSIONS:
+        published, corrected = _versions(fits, conclusion.example)
+        fate, evidence = judge(conclusion, published, corrected)
+        tone: Tone = "good" if fate == "survives" else "warn"
+        if published.study.simulated:
+            fate, tone = f"{fate} on {SIMULATED}", "plain"
+            evidence += " This says nothing about the authors' data."
+        blocks.append(Callout(f"{conclusion.claim}: {fate}", evidence, tone))
+    blocks.append(
+        "The chapter also doubts that the investment task measures r well enough. The sections "
+        "on the trust studies below test that."
+    )
+    return Section("Which conclusions survive", blocks)
+
+
+def _published_against_corrected(fits: dict[str, Fit]) -> Section:
+    blocks: list[Block] = []
+    for table, example in EXAMPLES.items():
+        versions = _versions(fits, example)
+        passed = [fit for fit in versions if not fit.record.failure]
+        blocks.append(Heading(f"Table {LAYOUTS[table].number}"))
+        if len(passed) < len(versions):
+            blocks.append("A fit failed its diagnostics, so there is nothing to compare.")
+        else:
+            blocks += [what_changes(example, *versions), side_by_side_table(table, *versions)]
+        if example == "cooperation" and passed:
+            picture = png_bytes(effect_densities(passed), passed[0].study.simulated)
+            caption = "Figure 9.1: posterior densities of the marginal effects on cooperation."
+            blocks.append(Picture(picture, caption))
+    caption = "Figure 9.2: the risk aversion at which each stake is best. It uses no data."
+    blocks.append(Picture(png_bytes(stake_curve()), caption))
+    return Section("Published against corrected", blocks)
+
+
+def _additions(fits: dict[str, Fit]) -> Section:
+    blocks: list[Block] = []
+    for name, build in ADDITIONS.items():
+        fit = fits[TABLES[name][0]]
+        if fit.record.failure:
+            blocks.append(f"There is no table {name}: {fit.study.name} failed its diagnostics.")
+        else:
+            table = build(fit)
+            blocks.append(Details(table.caption, [table]) if len(table.frame) > 20 else table)
+    return Section("What the chapter leaves out", blocks)
+
+
+def _cleaning(results: Path, provenance: dict[str, Provenance]) -> Section:
+    headings = {"step": "Step", "dropped": "Dropped", "remaining": "Remaining"}
+    return Section(
+        "From raw files to analysis data",
+        [
+            Table(
+                read_csv(results / "cleaned" / f"{name}.flow.csv", ["step"]),
+                record.file,
+                record.notes,
+                record.simulated,
+                headings,
+            )
+            for name, record in provenance.items()
+        ],
+    )
