@@ -6,9 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from prefreg.data.build import build_sample
 from prefreg.data.columns import as_numbers, refuse_stray_text
 from prefreg.data.files import read_table
 from prefreg.errors import InputError
+from prefreg.study.load import study_from
 from prefreg.study.schema import DataFile
 
 CLEAN = "id,sex,âge,pay\n001,Female,21,1250.5\n01,Male,,-0.25\n1,Female,45,3\n2,Female,19,12\n"
@@ -187,3 +189,17 @@ def test_long_questions_full_of_punctuation_do_not_hide_the_delimiter(read):
     )
     rows = [["StartDate", *names], ["Start Date", *[question] * 90], ["x", *["1"] * 90]]
     assert read("\n".join(map(",".join, rows))).shape == (1, 91)
+
+
+@pytest.mark.parametrize(
+    ("content", "keys"),
+    [
+        ("y,x\n1,1.234\n2,refused\n3,2.5\n", {}),
+        ("y;x\n1;1,234\n2;refused\n3;2,5\n", {"decimal": ","}),
+    ],
+)
+def test_numbers_beside_a_recoded_word_keep_the_files_decimal_mark(tmp_path, content, keys):
+    (tmp_path / "d.csv").write_text(content)
+    data = {"path": tmp_path / "d.csv", **keys}
+    study = {"data": data, "recode": {"x": {"refused": 0}}, "formula": "y ~ x", "family": "linear"}
+    assert build_sample(study_from(study)).rows["x"].tolist() == [1.234, 0, 2.5]

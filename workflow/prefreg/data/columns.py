@@ -43,7 +43,7 @@ def typed(
                 column.codes
             ]
             continue
-        texts = [as_text(cell) if cell == cell else None for cell in column.cells]
+        texts = [_text(cell, mark) for cell in column.cells]
         if usual := _usual_spellings(texts, column.codes):
             texts = [text and usual.get(text, text) for text in texts]
             merged.append(name)
@@ -106,6 +106,20 @@ def _reading(readings: dict[str, Floats], mark: str | None) -> Floats | None:
         return readings.get(mark)
     agree = len(readings) == 2 and np.array_equal(readings["."], readings[","], equal_nan=True)
     return readings["."] if agree else None
+
+
+def _text(cell: Cell, mark: str | None) -> str | None:
+    """A number among words is respelled, if need be, to read the same without the file's mark."""
+    if cell != cell:
+        return None
+    text = as_text(cell)
+    if "." not in text and "," not in text:
+        return text
+    number = cell if isinstance(cell, float) else to_number(text, mark) if mark else None
+    if number is None or _certain_number(text) == number:
+        return text
+    text = as_text(number)
+    return text if _certain_number(text) == number else f"{text}0"
 
 
 def _usual_spellings(texts: list[str | None], codes: NDArray[np.intp]) -> dict[str, str]:
