@@ -25,7 +25,9 @@ LIST = {"task": "holt_laury", "column": "safe", "coding": "safe_count"}
 def prepare(load):
     def prepare(formula, **keys):
         study, sample = load(formula, **keys)
-        return build_problem(study, sample), raw_choices(study, sample)
+        records = build_problem(study, sample), raw_choices(study, sample)
+        # As the workflow hands them over
+        return [type(each).model_validate_json(each.model_dump_json()) for each in records]
 
     return prepare
 
@@ -72,4 +74,6 @@ def test_leaving_the_preference_out_equals_a_formula_without_it(prepare, build):
     shortcut = left_out_problem(prepare("y ~ r*female + log(age)", explain_gap="female")[0])
     plain = build("y ~ female + log(age)", preferences={})
     np.testing.assert_array_equal(shortcut.regression.x, plain.regression.x)
-    assert [e.model_dump() for e in shortcut.effects] == [e.model_dump() for e in plain.effects]
+    assert [e.model_dump_json() for e in shortcut.effects] == [
+        e.model_dump_json() for e in plain.effects
+    ]

@@ -47,6 +47,8 @@ def left_out_problem(problem: Problem) -> Problem:
 
     def narrowed(setting: Setting) -> Setting:
         inside = [k for k, column in enumerate(setting.columns) if column in position]
+        if not inside:
+            return Setting()
         return Setting(
             columns=[position[setting.columns[k]] for k in inside], x=setting.x[:, inside]
         )
