@@ -116,6 +116,9 @@ def _install_python(prefix: Path, installers: Path, scratch: Path) -> None:
     options = ["--python", str(python), "--cache-dir", str(scratch / "uv"), "--compile-bytecode"]
     wanted = ["--require-hashes", "--requirement", "requirements.txt"]
     _call([installers / "bin" / "uv", "--directory", PINS, "pip", "install", *options, *wanted])
+    # uv has compiled site-packages, but the standard library comes mostly as source.
+    standard_library = next(prefix.glob("lib/python3*/os.py")).parent
+    _call([python, "-I", "-m", "compileall", "-q", "-j0", "-x", "site-packages", standard_library])
     command = prefix / "bin" / "prefreg"
     command.write_text(_PREFREG_COMMAND.format(python=python))
     command.chmod(0o755)
