@@ -19,7 +19,7 @@ class Diagnostics(BaseModel):
     cpu_s: float  # mode finding, warm-up, sampling and marginal effects, over all attempts
     attempts: int
     failure: str | None = None  # what went wrong and what to try; None if the fit passed
-    program: str | None = None
+    method: str | None = None  # "integrated" or "sampled"
     chains: int | None = None
     draws: int | None = None  # over all chains
     min_ess_bulk: float | None = None  # over coefficients and marginal effects

@@ -16,6 +16,6 @@ class Sampling(BaseModel):
     )
     chains: int = Field(4, ge=2, le=64, description="Number of chains, whatever the cores.")
     seed: int = Field(20_250_901, ge=0, lt=2**31, description="Seed of every random number.")
-    program: Literal["auto", "integrated", "sampled"] = Field(
+    method: Literal["auto", "integrated", "sampled"] = Field(
         "auto", description="Integrate each person's preferences out, or sample them."
     )

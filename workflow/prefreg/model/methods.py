@@ -1,0 +1,35 @@
+"""Whether to integrate each person's preferences out or to sample them."""
+
+from prefreg.errors import InputError
+from prefreg.model.joint import Joint
+from prefreg.model.problem import Problem
+
+MOST_INTEGRATED = 2  # preferences; their nodes multiply
+_LONG_PANEL = 16  # distinct rows for each person, every one of which costs every node
+_MOST_ROWS = 400  # for one person, beyond which a product of probabilities could underflow
+
+
+def can_sample(problem: Problem) -> bool:
+    """Sampling needs one fixed interval for each person."""
+    return not any(p.mistake_prior or p.curvature for p in problem.preferences)
+
+
+def methods_to_try(joint: Joint, asked: str) -> list[str]:
+    """The faster method, then the other if it may succeed where that one fails."""
+    problem = joint.problem
+    if not can_sample(problem) and asked == "sampled":
+        raise InputError(
+            "`method: sampled` cannot fit mistakes, or time bounds that move with risk preference. "
+            "Remove that line."
+        )
+    if not problem.preferences or not can_sample(problem):
+        return ["integrated"]
+    if asked != "auto":
+        return [asked]
+    if (
+        len(problem.preferences) > MOST_INTEGRATED
+        or joint.rows.per_person.mean() > _LONG_PANEL
+        or len(problem.outcome.person) > _MOST_ROWS * len(joint.people)
+    ):
+        return ["sampled"]
+    return ["integrated", "sampled"]

@@ -1,0 +1,167 @@
+"""Plans a run: from the posterior's mode and curvature, or from earlier draws."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from prefreg.model.arrays import spaced
+from prefreg.model.batches import preference_draws
+from prefreg.model.engine import Engine, Run
+from prefreg.model.joint import Draws, Joint
+from prefreg.model.levels import estimate_levels
+from prefreg.model.plan import Plan
+from prefreg.model.problem import Floats
+from prefreg.model.quadrature import build_rule, even_density, guides_from
+from prefreg.model.refinement import CHECK_DRAWS, refine, starting_density
+from prefreg.model.start import rough_estimate, typical_values
+
+_LOGISTIC_SD = 1.7
+
+
+def plan_from_mode(
+    joint: Joint,
+    sampled: bool,
+    allowed_error: float,
+    engine_for: Callable[[Plan], Engine],
+    rng: np.random.Generator,
+) -> Plan:
+    """Finds the mode under a rough plan, and again under the better plan that it suggests."""
+    plan = rough_plan(joint, sampled)
+    plan = _centred_on_mode(engine_for(plan))
+    theta = joint.layout.constrain(plan.centre[None], plan.width)
+    plan = _with_width(joint, plan, theta[0], _funnel_widths(joint, plan, theta, rng))
+    if plan.levels:
+        plan = replace(plan, levels=estimate_levels(joint, theta, plan.typical))
+    if plan.rule:
+        rule = build_rule(joint, guides_from(joint, _around(joint, plan, rng).theta), plan.density)
+        plan = replace(plan, rule=rule)
+    if joint.problem.preferences or plan.levels:
+        plan = _centred_on_mode(engine_for(plan))
+    if plan.rule:
+        draws = _around(joint, plan, rng)
+        rule, density = refine(joint, draws, starting_density(joint), 0.6 * allowed_error)
+        plan = replace(plan, rule=rule, density=density)
+    return plan
+
+
+def plan_from_draws(joint: Joint, plan: Plan, run: Run, allowed_error: float) -> Plan:
+    """Fits the whitening and the quadrature to draws that were made under `plan`."""
+    layout, theta = joint.layout, run.draws.theta
+    width = plan.width.copy()
+    for slope in np.flatnonzero(np.isfinite(width)):
+        width[slope] = _most_normal_width(theta[:, slope], width[slope])
+    free = layout.unconstrain(theta, width)
+    # Shrunk towards the old plan's correlations, in case the draws are few or stuck.
+    old = _with_width(joint, plan, np.median(theta, axis=0), width).whitening
+    relative = np.linalg.solve(old, (free - free.mean(axis=0)).T)
+    trust = len(free) / (len(free) + layout.size)
+    covariance = np.atleast_2d(np.cov(relative))
+    covariance = trust * covariance + (1 - trust) * np.diag(np.diag(covariance) + 0.05)
+    spread = run.raw[..., layout.size :].std(axis=(0, 1))
+    plan = replace(
+        plan,
+        width=width,
+        centre=free.mean(axis=0),
+        whitening=old @ np.linalg.cholesky(covariance),
+        person_scale=plan.person_scale * np.maximum(spread, 0.2),
+    )
+    if plan.rule is None:
+        return plan
+    draws = run.draws.take(spaced(len(theta), 2 * CHECK_DRAWS))
+    rule, density = refine(joint, draws, plan.density, 0.5 * allowed_error)
+    return replace(plan, rule=rule, density=density)
+
+
+def rough_plan(joint: Joint, sampled: bool) -> Plan:
+    """A plan from the data alone."""
+    typical = typical_values(joint)
+    theta, precision = rough_estimate(joint, typical)
+    width = np.full(joint.layout.size, np.inf)
+    density = even_density(joint, 4)
+    # Generous, since the mode may be far from the start.
+    guides = [replace(g, widest=3 * g.widest) for g in guides_from(joint, theta)]
+    levels = estimate_levels(joint, theta, typical) if joint.problem.random_effect_prior else None
+    scales = [np.full(typical.size * sampled, _LOGISTIC_SD), np.ones(len(levels.x) if levels else 0)]
+    unit = np.sqrt(np.where(np.diag(precision) > 0, np.diag(precision), 1))
+    return Plan(
+        rule=None if sampled else build_rule(joint, guides, density),
+        density=density,
+        typical=typical,
+        levels=levels,
+        width=width,
+        centre=joint.layout.unconstrain(theta, width)[0],
+        whitening=_inverse_root(precision / np.outer(unit, unit), 1e-12) / unit[:, None],
+        person_scale=np.concatenate(scales),
+    )
+
+
+def _centred_on_mode(engine: Engine) -> Plan:
+    """Whitened by the curvature there, with each person's own parameters held fixed."""
+    plan, size, step = engine.plan, len(engine.plan.centre), 0.05
+    mode = engine.mode()
+    offsets = step * np.eye(size, engine.size)
+    gradients = engine.log_density(np.vstack([mode + offsets, mode - offsets]))[1][:, :size]
+    curvature = (gradients[size:] - gradients[:size]) / (2 * step)
+    root = _inverse_root((curvature + curvature.T) / 2, 1e-3)
+    centre = plan.centre + plan.whitening @ mode[:size]
+    return replace(plan, centre=centre, whitening=plan.whitening @ root)
+
+
+def _inverse_root(precision: Floats, least: float) -> Floats:
+    values, vectors = np.linalg.eigh(precision)
+    return vectors / np.sqrt(np.maximum(np.abs(values), least)) @ vectors.T
+
+
+def _around(joint: Joint, plan: Plan, rng: np.random.Generator) -> Draws:
+    """Draws from the plan's own normal approximation."""
+    raw = rng.standard_normal((CHECK_DRAWS, len(plan.centre)))
+    theta = joint.layout.constrain(plan.centre + raw @ plan.whitening.T, plan.width)
+    return _with_effects(joint, plan, theta, rng)
+
+
+def _with_effects(joint: Joint, plan: Plan, theta: Floats, rng: np.random.Generator) -> Draws:
+    if plan.levels is None:
+        return Draws(theta)
+    return Draws(theta, rng.normal(*plan.levels.conditional(joint, theta, joint.people, plan.typical)))
+
+
+def _funnel_widths(joint: Joint, plan: Plan, theta: Floats, rng: np.random.Generator) -> Floats:
+    """A slope on a heavy-tailed regressor has a spike about as wide as one over its far values."""
+    problem, width = joint.problem, plan.width.copy()
+    heavy = [
+        p
+        for p, preference in enumerate(problem.preferences)
+        if problem.df_prior or (preference.scale != "identity" and preference.regressor == "natural")
+    ]
+    if not heavy or not len(problem.outcome.person):
+        return width
+    values = plan.typical[..., None]
+    if plan.rule:
+        draws = _with_effects(joint, plan, theta.repeat(8, axis=0), rng)
+        values = np.hstack([found for _, found in preference_draws(joint, plan.rule, draws, rng)])
+    noise = joint.response(theta).sigma[0]
+    for p in heavy:
+        regressor = joint.regressors(values)[p]
+        far = np.quantile(np.abs(regressor - np.median(regressor)), 0.95)
+        for column in np.flatnonzero(joint.role[1 + p] * far):
+            width[column] = noise / (far * np.abs(problem.regression.x[:, column]).max())
+    return width
+
+
+def _with_width(joint: Joint, plan: Plan, theta: Floats, width: Floats) -> Plan:
+    """The same approximation, to first order at `theta`, under other funnels."""
+
+    def stretch(widths: Floats) -> Floats:
+        return np.where(np.isfinite(widths), np.hypot(widths, theta), 1)
+
+    whitening = plan.whitening * (stretch(plan.width) / stretch(width))[:, None]
+    centre = joint.layout.unconstrain(theta[None], width)[0]
+    return replace(plan, width=width, centre=centre, whitening=whitening)
+
+
+def _most_normal_width(draws: Floats, width: float) -> float:
+    """The width under which the draws' inverse sinh has the highest normal likelihood."""
+    widths = width * 2.0 ** np.arange(-3, 9)[:, None]
+    spread = np.arcsinh(draws / widths).std(axis=1) + 1e-300
+    return float(widths[np.argmin(np.log(spread) + np.log(np.hypot(widths, draws)).mean(axis=1)), 0])
