@@ -39,9 +39,9 @@ def test_each_checkout_runs_its_own_code_in_the_shared_environment(checkout, tmp
 
 @in_pinned_environment
 def test_a_mistyped_command_gets_one_line():
-    done = run(ROOT, "tset")
+    done = run(ROOT, "tesst")
     assert done.returncode == 127
-    assert re.fullmatch(r"prefreg: cannot run tset: .*--help\.\n", done.stderr)
+    assert re.fullmatch(r"prefreg: cannot run tesst: .*--help\.\n", done.stderr)
 
 
 def test_a_cache_that_cannot_be_made_names_the_remedy(tmp_path):
