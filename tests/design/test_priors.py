@@ -40,7 +40,7 @@ def test_everyone_may_make_the_same_choice(build, data, choice):
     data["safe"] = choice
     problem = build("y ~ r*female")
     assert ((scales(problem) > 0.1) & (scales(problem) < 50)).all()
-    assert 0.1 < problem.preferences[0].sd_prior.scale < 50
+    assert 0 < problem.preferences[0].sd_prior.location < 1
 
 
 def test_a_terms_prior_beats_its_groups(build):

@@ -11,15 +11,15 @@ from prefreg.design.choices import describe_answers
 from prefreg.design.matrix import Design
 from prefreg.design.priors import (
     MISTAKE_RATE,
-    SD_WIDTH,
     PriorBook,
     Spread,
+    population_defaults,
     robust_spread,
     with_priors,
 )
 from prefreg.design.rank import require_full_rank
 from prefreg.errors import InputError
-from prefreg.model.problem import Curvature, Preference, Prior
+from prefreg.model.problem import Curvature, Preference
 from prefreg.model.scales import to_population
 from prefreg.study.factors import Factor
 from prefreg.study.formula import Terms, read_terms
@@ -99,7 +99,9 @@ def build_preference(
     midpoints = describe_answers(task, measurement).midpoint[measurement.answer]
     if np.isnan(midpoints).all():
         raise InputError(f"preferences.{name}: nobody in the sample answered the task.")
-    population = robust_spread(to_population(task.scale, midpoints))
+    edges = cells[["lower", "upper"]].to_numpy(float).ravel()
+    on_scale = to_population(task.scale, midpoints), to_population(task.scale, edges)
+    population, sd_prior = population_defaults(*on_scale)
     natural = factor is None or factor.is_column
     mistakes = isinstance(task, PriceList) and task.inconsistent == "mistakes"
     preference = Preference(
@@ -115,11 +117,11 @@ def build_preference(
         answered_rows=measurement.answers["rows"].to_numpy() * mistakes,
         mistake_prior=book.prior(MISTAKE_RATE, f"mistakes({name})") if mistakes else None,
         mean=with_priors(mean, book, population, population=name),
-        sd_prior=book.prior(Prior(scale=SD_WIDTH * population.scale), f"sd({name})"),
+        sd_prior=book.prior(sd_prior, f"sd({name})"),
         jacobian=task.population.jacobian,
         curvature=_curvature(name, study, cells),
     )
-    return preference, robust_spread(midpoints) if natural else population
+    return preference, robust_spread(midpoints, edges) if natural else robust_spread(*on_scale)
 
 
 def _curvature(name: str, study: Study, cells: pd.DataFrame) -> Curvature | None:

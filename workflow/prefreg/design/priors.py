@@ -28,14 +28,24 @@ class Spread(NamedTuple):
     scale: float
 
 
-def robust_spread(values: Array) -> Spread:
+def robust_spread(midpoints: Array, edges: Array) -> Spread:
     """From quantiles, so that a few far-out intervals do not set the scale."""
-    values = values[np.isfinite(values)]
-    if not len(values):
-        return Spread(0.0, 1.0)
-    low, median, high = np.quantile(values, [0.1, 0.5, 0.9])
+    midpoints = midpoints[np.isfinite(midpoints)]
+    low, median, high = np.quantile(midpoints, [0.1, 0.5, 0.9])
     # The last two serve samples in which nearly all, or all, made the same choice.
-    return Spread(median, (high - low) / 2.563 or np.ptp(values) or max(abs(median), 1.0))
+    scale = (high - low) / 2.563 or np.ptp(midpoints) or 2 * np.abs(edges - median).min()
+    return Spread(median, scale if 0 < scale < np.inf else 1.0)
+
+
+def population_defaults(midpoints: Array, edges: Array) -> tuple[Spread, Prior]:
+    """The spread that scales the priors of a population's mean, and the prior of its sd."""
+    spread = robust_spread(midpoints, edges)
+    if np.nanmin(midpoints) < np.nanmax(midpoints):
+        return spread, Prior(scale=SD_WIDTH * spread.scale)
+    # One choice for all says only that the population fits in its interval. Weak priors would let
+    # it shrink to a point anywhere in there, which no sampler can follow, so these place it.
+    sd = spread.scale / 10
+    return Spread(spread.location, sd / CONSTANT_WIDTH), Prior(location=sd, scale=sd / 8)
 
 
 def outcome_spread(outcome: Outcome) -> Spread:

@@ -40,18 +40,19 @@ def assess(
 ) -> Assessment:
     """Run every check. A fit that fails is reported in the record, and raises nothing."""
     used = used_preferences(problem).values()
-    if posterior.diagnostics.failure:
-        return Assessment(
-            preferences=[resolution(each, raw_choices, None, None) for each in used],
-            well_measured=None,
-            verdict="The measurement was not judged, because the fit failed.",
-        )
     side = sampling.model_copy(update={"ess": min(sampling.ess, SIDE_ESS)})
+    alone = fit_problem(without_outcome(problem), side, parallel).people if used else None
+    if posterior.diagnostics.failure:
+        # A poor measurement is the likeliest cause, and the task alone can show that.
+        resolutions = [resolution(each, raw_choices, alone, None) for each in used]
+        passed, verdict = judge(resolutions, [])
+        if passed is not False:
+            passed, verdict = None, "The measurement was not judged, because the fit failed."
+        return Assessment(preferences=resolutions, well_measured=passed, verdict=verdict)
+
+    resolutions = [resolution(each, raw_choices, alone, posterior.people) for each in used]
     comparisons = [Comparison(method="joint", **_estimates(problem, posterior))]
-    resolutions = []
     if used:
-        alone = fit_problem(without_outcome(problem), side, parallel).people
-        resolutions = [resolution(each, raw_choices, alone, posterior.people) for each in used]
         shortcuts: dict[Method, Callable[[], Problem]] = {
             "midpoint": partial(midpoint_problem, problem, raw_choices),
             "raw choice": partial(raw_choice_problem, problem, raw_choices),
