@@ -62,7 +62,7 @@ class Engine:
                 require_converged=False,
                 output_dir=output,
             )
-            return np.array(found.optimized_params_np[1 : 1 + self.size])
+            return np.array(found.stan_variable("raw"))
 
     def log_density(self, raw: Floats) -> tuple[Floats, Floats]:
         """Its value and gradient at many points; CmdStanPy's log_prob takes one at a time."""

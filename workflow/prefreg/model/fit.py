@@ -29,7 +29,7 @@ _SIMPLIFY = (
     "The data may say little about some parameter: tighten its prior, drop a term, or use a normal "
     "population or the log of a preference with open intervals."
 )
-_PILOT_ITERATIONS = 60
+_PILOT_ITERATIONS = 40
 
 
 def fit_problem(
@@ -97,10 +97,12 @@ def _attempts(
     for care in CARES:
         try:
             plan = plan or plan_from_mode(joint, method == "sampled", allowed, engine_for, rng)
-            # Curvature at the mode says too little where people have parameters of their own.
-            if earlier is None and len(plan.person_scale):
+            # The mode says too little about a funnel, or about people's own parameters.
+            if earlier is None and (len(plan.person_scale) or np.isfinite(plan.width).any()):
                 engine = engine_for(plan)
                 earlier = warm_up(engine, _PILOT_ITERATIONS, sampling.chains, care, parallel, rng)
+                if care is CARES[0] and earlier.stats["diverging"].any():
+                    continue
             if earlier:
                 plan, earlier = plan_from_draws(joint, plan, earlier, allowed), None
             result = attempt(engine_for(plan), sampling, care, parallel, rng)

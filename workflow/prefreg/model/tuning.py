@@ -52,18 +52,18 @@ def plan_from_draws(joint: Joint, plan: Plan, run: Run, allowed_error: float) ->
     for slope in np.flatnonzero(np.isfinite(width)):
         width[slope] = _most_normal_width(theta[:, slope], width[slope])
     free = layout.unconstrain(theta, width)
-    # Shrunk towards the old plan's correlations, in case the draws are few or stuck.
     old = _with_width(joint, plan, np.median(theta, axis=0), width).whitening
-    relative = np.linalg.solve(old, (free - free.mean(axis=0)).T)
-    trust = len(free) / (len(free) + layout.size)
-    covariance = np.atleast_2d(np.cov(relative))
-    covariance = trust * covariance + (1 - trust) * np.diag(np.diag(covariance) + 0.05)
+    variances, axes = np.linalg.eigh(np.atleast_2d(np.cov(np.linalg.solve(old, free.T))))
+    # Axes whose variances differ by no more than sampling noise keep the old plan's proportions.
+    usual, noise = max(np.median(variances), 0.05), np.sqrt(2 * layout.size / len(free))
+    is_noise = np.abs(np.sqrt(np.abs(variances) / usual) - 1) < noise
+    variances = np.where(is_noise, usual, np.maximum(variances, 0.01))
     spread = run.raw[..., layout.size :].std(axis=(0, 1))
     plan = replace(
         plan,
         width=width,
         centre=free.mean(axis=0),
-        whitening=old @ np.linalg.cholesky(covariance),
+        whitening=old @ (axes * np.sqrt(variances)) @ axes.T,
         person_scale=plan.person_scale * np.maximum(spread, 0.2),
     )
     if plan.rule is None:
