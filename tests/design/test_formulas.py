@@ -47,11 +47,14 @@ def test_a_preference_on_its_log_scale(build, written):
     assert problem.effects[0].name == "mfx:log(1 - r)"
 
 
-@pytest.mark.parametrize("name", ["player.age", "class", "log", "it's (x)", "größe", "a:b", "_0"])
+@pytest.mark.parametrize(
+    "name", ["player.age", "class", "log", "it's (x)", "größe", "a:b", "_0", "id"]
+)
 def test_any_column_name_can_be_used(build, data, name):
     data[name] = data.age
     problem = build(f"y ~ r + `{name}` + log(`{name}`)")
     np.testing.assert_allclose(problem.regression.x[:, 3], np.log(data.age))
+    np.testing.assert_allclose(problem.preferences[0].mean.x[:, 1], data.age)
     assert problem.effects[1].name == f"mfx:{name}"
 
 
@@ -71,6 +74,11 @@ def test_a_formula_runs_no_code(build, tmp_path, code):
     with pytest.raises(InputError, match="formula"):
         build("y ~ r + " + code.replace("PATH", str(tmp_path / "made")))
     assert not list(tmp_path.iterdir())
+
+
+def test_conditions_combine_without_brackets(build, data):
+    x = build("y ~ r + I(age > 30 & female == 1 | wave == 2)").regression.x
+    np.testing.assert_array_equal(x[:, 2], (data.age > 30) & (data.female == 1) | (data.wave == 2))
 
 
 def test_text_in_the_data_stays_text(build, data):

@@ -85,7 +85,8 @@ def mean_design(name: str, study: Study, sample: Sample, terms: Terms) -> Design
             if term and all(column in sample.people for factor in term for column in factor.columns)
         }
         terms = replace(terms, terms=tuple(sorted(by_person.values(), key=len)), constant=True)
-    design = Design(terms, sample.people, place)
+    first_rows = sample.rows[~sample.person.duplicated().to_numpy()].reset_index(drop=True)
+    design = Design(terms, first_rows, place)
     require_full_rank(design.x, design.names, place)
     return design
 

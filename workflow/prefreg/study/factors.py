@@ -23,22 +23,9 @@ MAX_DEGREE = 20
 _PLAIN: dict[str, Callable[..., Any]] = {
     "I": lambda x: x,
     "logit": lambda x: np.log(x) - np.log1p(-x),
-    **{
-        name: getattr(np, name)
-        for name in [
-            "log",
-            "log2",
-            "log10",
-            "log1p",
-            "exp",
-            "sqrt",
-            "abs",
-            "floor",
-            "arcsinh",
-            "minimum",
-            "maximum",
-        ]
-    },
+    **{each.__name__: each for each in (np.log, np.log2, np.log10, np.log1p, np.exp, np.sqrt)},
+    **{each.__name__: each for each in (np.arcsinh, np.minimum, np.maximum)},
+    "abs": np.abs,
 }
 # These remember the sample's means and knots, so that a counterfactual is on the same basis.
 _STATEFUL: dict[str, Callable[..., Any]] = {
@@ -54,8 +41,8 @@ _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
     ast.Pow: np.power,
     ast.USub: np.negative,
     ast.UAdd: np.positive,
-    ast.BitAnd: np.logical_and,
-    ast.BitOr: np.logical_or,
+    ast.And: np.logical_and,
+    ast.Or: np.logical_or,
     ast.Eq: operator.eq,
     ast.NotEq: operator.ne,
     ast.Lt: operator.lt,
@@ -81,16 +68,14 @@ class Factor:
 
     @property
     def is_condition(self) -> bool:
-        return isinstance(self.node, ast.Compare) or (
-            isinstance(self.node, ast.BinOp) and isinstance(self.node.op, ast.BitAnd | ast.BitOr)
-        )
+        return isinstance(self.node, ast.Compare | ast.BoolOp)
 
     def evaluate(self, data: Mapping[str, pd.Series], state: dict[ast.AST, Any]) -> Any:
         """The factor's values. `state` is filled on the first call and reused on later ones."""
         try:
             with np.errstate(all="ignore"):
                 return _evaluate(self.node, data, state)
-        except (TypeError, ValueError, IndexError) as error:
+        except (TypeError, ValueError, IndexError, ArithmeticError) as error:
             raise InputError(f"formula: {self.label} cannot be computed: {error}") from None
 
 
@@ -138,6 +123,8 @@ def _columns(node: ast.expr) -> list[str]:
             parts = [operand]
         case ast.BinOp(left=left, op=op, right=right) if type(op) in _OPERATORS:
             parts = [left, right]
+        case ast.BoolOp(values=parts):
+            pass
         case ast.Compare(ops=ops) if all(type(op) in _OPERATORS for op in ops):
             parts = [node.left, *node.comparators]
         case ast.Call():
@@ -186,6 +173,8 @@ def _evaluate(node: ast.expr, data: Mapping[str, pd.Series], state: dict[ast.AST
             return _OPERATORS[type(op)](number(operand))
         case ast.BinOp(left=left, op=op, right=right):
             return _OPERATORS[type(op)](number(left), number(right))
+        case ast.BoolOp(op=op, values=parts):
+            return reduce(_OPERATORS[type(op)], map(number, parts))
         case ast.Compare():
             sides = [_evaluate(part, data, state) for part in (node.left, *node.comparators)]
             return reduce(np.logical_and, map(_compare, node.ops, sides, sides[1:]))

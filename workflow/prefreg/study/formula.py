@@ -95,25 +95,22 @@ class _Restore(ast.NodeTransformer):
 
 
 def _parse(hidden: str, pieces: dict[str, ast.expr], written: str) -> Terms:
-    if re.search(r"\|\s*_\d+\s*\)", hidden) and re.search(r"(?<![\w(])\(\s*1\b", hidden):
-        raise InputError(
-            "formula: leave out (1 | id). With `id` set, people with several rows get a random "
-            "effect."
-        )
     try:
         _count_terms(_PARSER.get_ast(hidden))
         parsed = [
             [factor.expr for factor in term.factors] for term in _PARSER.get_terms(hidden).root
         ]
         terms = [
-            tuple(
-                read_factor(_Restore(pieces).visit(ast.parse(code, mode="eval").body))
-                for code in term
-            )
+            tuple(read_factor(_Restore(pieces).visit(_expression(code))) for code in term)
             for term in sorted(parsed, key=len)
             if term != ["1"]
         ]
     except (FormulaicError, SyntaxError, ValueError, RecursionError):
+        if re.search(r"\|\s*_\d+\s*\)", hidden):
+            raise InputError(
+                "formula: leave out (1 | id). With `id` set, people with several rows get a "
+                "random effect."
+            ) from None
         raise InputError(
             f"formula: cannot read '{written[:200]}'. Join terms with +, : or *, close every "
             "bracket, and put a column name with spaces or symbols in `backticks`."
@@ -121,6 +118,11 @@ def _parse(hidden: str, pieces: dict[str, ast.expr], written: str) -> Terms:
     if any(len(term) > MAX_INTERACTION for term in terms):
         raise InputError(f"formula: a term may multiply at most {MAX_INTERACTION} variables.")
     return Terms(tuple(terms), ["1"] in parsed)
+
+
+def _expression(code: str) -> ast.expr:
+    # Python binds & and | more tightly than comparisons, which nobody means by `a > 1 & b > 2`.
+    return ast.parse(code.replace("&", " and ").replace("|", " or "), mode="eval").body
 
 
 def _count_terms(node: ASTNode | Token | None) -> int:
