@@ -4,7 +4,7 @@
 rule verdict:
     """Compare every printed number with ours."""
     input:
-        fit_files(catalogue.VERDICT_STUDIES, "fit.json", "posterior.nc"),
+        fit_files(catalogue.VERDICT_STUDIES, *FITTED),
         cleaned_files(RAW, "csv", "flow.csv", "json"),
         ancient(ROOT / "data" / "printed.csv"),
     output:

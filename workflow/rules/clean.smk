@@ -16,6 +16,7 @@ rule stand_in:
         ENVIRONMENT
     params:
         data_set=lambda wildcards: sources.STAND_INS[wildcards.file],
+        tasks=tasks_behind_stand_in,
     shell:
         STEP
 

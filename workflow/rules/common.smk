@@ -41,6 +41,10 @@ BENCHMARKS = RESULTS / "benchmarks"
 ENVIRONMENT = ROOT / "envs" / "environment.yml"
 PROGRAM = program_key()
 
+# A fit has these files even if it fails its diagnostics.
+FITTED = ("study.json", "fit.json", "posterior.nc")
+REPORTED = (*FITTED, "flow.csv", "intervals.csv", "priors.csv", "measurement.json")
+
 
 def one_of(names):
     return "|".join(map(re.escape, names))
@@ -127,37 +131,45 @@ def grows(base, per_input_mb=0):
     )
 
 
-def exhibit_inputs(studies, *more):
-    data_sets = dict.fromkeys(map(data_set_of, studies))
-    return fit_files(studies, "fit.json", "posterior.nc", *more) + cleaned_files(data_sets, "json")
+def tasks_of(studies):
+    """For a job that takes only the tasks' payoffs from these study files."""
+    return [
+        task.model_dump(mode="json", exclude={"population"})
+        for study in studies
+        for task in STUDIES[study].preferences.values()
+    ]
+
+
+def tasks_behind_stand_in(wildcards):
+    data_set = sources.STAND_INS[wildcards.file]
+    source = sources.DATA_SETS[data_set].source
+    return tasks_of(
+        study
+        for study in catalogue.CORRECTED_STUDIES
+        if sources.DATA_SETS[data_set_of(study)].source == source
+    )
+
+
+def tasks_behind_figure(wildcards):
+    return tasks_of(["trust_binary-published"] if wildcards.name == "figure_9_2" else [])
 
 
 def inputs_by_exhibit(main, sensitivity):
     """Only a fit that passed has a summary. The sensitivity exhibits show failed fits as such."""
-    inputs = {name: exhibit_inputs(studies, "summary.csv") for name, studies in main.items()}
-    return inputs | {name: exhibit_inputs(studies) for name, studies in sensitivity.items()}
-
-
-SHOWN = ("effects.txt", "verified.txt")
+    inputs = {name: fit_files(studies, *FITTED, "summary.csv") for name, studies in main.items()}
+    return inputs | {name: fit_files(studies, *FITTED) for name, studies in sensitivity.items()}
 
 
 def closing_message(done):
-    parts = [file.read_text("utf-8") for file in sorted(done) if file.name in SHOWN]
+    parts = [
+        file.read_text("utf-8")
+        for file in sorted(done)
+        if file.name in ("effects.txt", "verified.txt")
+    ]
     parts.append(sources.closing_message(RAW))
     parts += [f"Report: {file}" for file in done if file.name == "report.html"]
     return "\n\n".join(part.strip() for part in parts if part)
 
-
-# All that a report reads of a fit. These are written even if it fails its diagnostics.
-REPORTED = (
-    "study.json",
-    "flow.csv",
-    "intervals.csv",
-    "priors.csv",
-    "fit.json",
-    "posterior.nc",
-    "measurement.json",
-)
 
 SUPERVISOR = Supervisor(workflow, RESULTS, SETTINGS.prefork, closing_message)
 STEP = SUPERVISOR.command

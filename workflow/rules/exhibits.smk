@@ -33,6 +33,8 @@ rule figure:
     localrule: True
     conda:
         ENVIRONMENT
+    params:
+        tasks=tasks_behind_figure,
     shell:
         STEP
 

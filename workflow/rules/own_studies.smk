@@ -11,7 +11,7 @@ EXHIBITS = [
 rule estimates:
     """A study's table of estimates, and its effects as the terminal shows them."""
     input:
-        fit_files(["{study}"], "study.json", "fit.json", "posterior.nc"),
+        fit_files(["{study}"], *FITTED),
     output:
         report(table_files("estimates_{study}"), category="Tables"),
         effects=FIT / "effects.txt",
@@ -28,7 +28,7 @@ rule estimates:
 rule forest:
     """A study's effects, beside those that the usual shortcuts give."""
     input:
-        fit_files(["{study}"], "study.json", "fit.json", "posterior.nc", "measurement.json"),
+        fit_files(["{study}"], *FITTED, "measurement.json"),
     output:
         report(figure_files("effects_{study}"), category="Figures"),
     log:
@@ -44,7 +44,7 @@ rule forest:
 rule compare:
     """The regressions side by side, and LOO where they are comparable."""
     input:
-        fit_files(STUDIES, "study.json", "problem.json", "fit.json", "posterior.nc"),
+        fit_files(STUDIES, *FITTED, "problem.json"),
     output:
         report(table_files("side_by_side", "loo"), category="Tables"),
     log:

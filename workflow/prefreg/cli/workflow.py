@@ -67,10 +67,19 @@ def run_workflow(
             "--directory": out,
             "--configfile": file.name,
             "--profile": "none",
-            "--workflow-profile": ROOT / "profiles" / "default",
+            "--workflow-profile": "none",
             "--cores": arguments.cores,
         }
-        return _snakemake([*targets, *(f"{name}={value}" for name, value in options.items())])
+        flags = [f"{name}={value}" for name, value in options.items()]
+        return _snakemake([*targets, *flags, *_default_profile()])
+
+
+def _default_profile() -> list[str]:
+    """As options, since Snakemake imports NumPy to read a profile."""
+    import yaml
+
+    profile = yaml.safe_load((ROOT / "profiles" / "default" / "config.yaml").read_bytes())
+    return [f"--{key}" if value is True else f"--{key}={value}" for key, value in profile.items()]
 
 
 def _snakemake(argv: list[str]) -> int:
