@@ -62,6 +62,7 @@ def test_rounding_follows_the_standard_deviation_unless_it_is_given():
         ["2.00e-08", "1.00e-08", "4", "0.00e+00"],
     ]
     assert Table(frame, columns={"sd": "SD"}, digits=2).cells[:2] == [["0.20"], ["0.00"]]
+    assert Table(pd.DataFrame({"sd": [0.2, 0.005]})).cells == [["0.2000"], ["0.0050"]]
 
 
 def test_the_terminal_table_lines_up_and_has_no_escape_codes():

@@ -8,11 +8,11 @@ from prefreg.results.fitted import Fit
 from prefreg.results.study_tables import MFX_NOTE, divergence_note, is_ratio, on_category
 from prefreg.results.table import Table, decimals_for, format_number
 
-_KINDS = ["coefficient", "effect", "parameter"]
+_KINDS = ("coefficient", "effect", "parameter")
 _STATISTICS = ["mean", "sd", "q2.5", "q97.5"]
 
 
-def side_by_side(fits: Sequence[Fit]) -> Table:
+def side_by_side(fits: Sequence[Fit], kinds: Sequence[str] = _KINDS) -> Table:
     """A regression table with a column for each study that passed its diagnostics."""
     passed = [fit for fit in fits if not fit.record.failure]
     names = [f"({number}) {fit.study.name}" for number, fit in enumerate(passed, 1)]
@@ -20,7 +20,7 @@ def side_by_side(fits: Sequence[Fit]) -> Table:
     keys = list(dict.fromkeys(key for study in estimates for key in study))
 
     shown, tidy = [], []
-    for kind, term in sorted(keys, key=lambda key: _KINDS.index(key[0])):
+    for kind, term in (key for wanted in kinds for key in keys if key[0] == wanted):
         found = [study.get((kind, term)) for study in estimates]
         shown.append([term, *(_rounded(row, "mean") if row else "" for row in found)])
         shown.append(["", *(_interval(row) if row else "" for row in found)])
@@ -32,7 +32,7 @@ def side_by_side(fits: Sequence[Fit]) -> Table:
         shown.append([label, *(f"{count:,}" for count in counts)])
         tidy.append(["sample", label.lower(), "count", *counts])
 
-    notes = ["Posterior means, with 95% intervals below.", MFX_NOTE]
+    notes = ["Posterior means, with 95% intervals below."] + [MFX_NOTE] * ("effect" in kinds)
     for fit in fits:
         failed = ["left out, as its fit failed."] if fit.record.failure else []
         notes += [f"{fit.study.name}: {note}" for note in failed or divergence_note(fit.record)]

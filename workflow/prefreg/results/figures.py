@@ -41,8 +41,8 @@ def forest_figure(estimates: Sequence[Estimate], x_label: str = "Marginal effect
     labels = list(dict.fromkeys(estimate.label for estimate in estimates))
     across = 2 if len(shown) == 4 else min(len(shown), _PANELS_ACROSS)
     down = math.ceil(len(shown) / across)
-    figure = new_figure(min(6.5, 1.5 + 2.2 * across), 0.3 + down * (0.55 + 0.2 * len(labels)))
-    grid = figure.add_gridspec(down, across)
+    figure = new_figure(min(6.5, 1.5 + 2.2 * across), 0.3 + down * (0.65 + 0.2 * len(labels)))
+    grid = figure.add_gridspec(down, across, wspace=0.08, hspace=0.1)
     for position, (group, lines) in enumerate(shown):
         axes = figure.add_subplot(grid[position])
         axes.axvline(0, color=GREY, linewidth=0.7, linestyle=(0, (3, 2)))
@@ -55,7 +55,7 @@ def forest_figure(estimates: Sequence[Estimate], x_label: str = "Marginal effect
         axes.set_yticks(range(len(labels)), ticks)
         axes.set_ylim(len(labels) - 0.4, -0.6)
         axes.set_title(_wrap(group, 66 // across), fontsize=9)
-        axes.xaxis.set_major_locator(MaxNLocator(3))
+        axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
         axes.spines["left"].set_visible(False)
         axes.tick_params(axis="y", length=0)
     more = f" (the first {len(shown)} of {len(groups)})" if len(groups) > len(shown) else ""
@@ -77,7 +77,8 @@ def predictive_figure(check: PredictiveCheck | None, outcome: str = "Outcome") -
     axes.errorbar(middle, y, xerr=spread, fmt="o", color=INK, label="Replicated, with 95% interval")
     axes.set_yticks(y, [_wrap(label, 30) for label in check.labels])
     axes.set(xlabel="Share of observations", ylabel=one_line(outcome), ylim=(len(y) - 0.4, -0.6))
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     figure.legend(loc="outside lower center", ncols=2)
     return figure
 

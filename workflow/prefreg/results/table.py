@@ -6,6 +6,7 @@ import textwrap
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Integral, Real
 from typing import Any
 
@@ -92,6 +93,10 @@ class Table:
     def _shown(self) -> Mapping[str, str]:
         return self.columns or {column: str(column) for column in self.frame.columns}
 
+    @cached_property
+    def _has_four_decimals(self) -> bool:
+        return 4 in map(decimals_for, self.frame["sd"])
+
     def _cell(self, row: Mapping[Any, Any], column: str) -> str:
         value = row[column]
         if pd.isna(value):
@@ -103,6 +108,8 @@ class Table:
         digits = self.digits.get(column) if isinstance(self.digits, Mapping) else self.digits
         if digits is None and isinstance(sd := row.get("sd"), float) and sd > 0:
             digits = decimals_for(sd)
+            if digits == 3 and self._has_four_decimals:  # one more, for an even column
+                digits = 4
         return format_number(float(value), digits)
 
 

@@ -13,12 +13,12 @@ _RESOLUTION = {
     "term": "Preference",
     "open_share": "Open-ended (%)",
     "resolved_share": "Variance resolved (%)",
-    "moved_rms": "Moved, typical",
+    "moved_rms": "Moved, RMS",
     "moved_q95": "Moved, 95th percentile",
 }
 _MOVED = (
     "Moved is how far the outcome shifts a person's estimated preference from a fit that ignores "
-    "the outcome, in population standard deviations. The typical shift is the root mean square."
+    "the outcome, in population standard deviations. RMS is the root mean square over people."
 )
 
 

@@ -34,7 +34,10 @@ def overview_section(fits: Sequence[Fit]) -> Section:
 
 
 def comparison_section(fits: Sequence[Fit], loo: Path | None) -> Section:
-    blocks: list[Block] = [side_by_side(fits)]
+    blocks: list[Block] = [
+        side_by_side(fits, ["effect"]),
+        Details("Coefficients and parameters", [side_by_side(fits, ["coefficient", "parameter"])]),
+    ]
     if loo:
         blocks.append(loo_view(read_csv(loo, text=["study", "best"]), _simulated(fits)))
     return Section("Comparison", blocks)

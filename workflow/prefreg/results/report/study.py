@@ -55,10 +55,9 @@ def _estimates(fit: Fit) -> list[Block]:
         blocks.append(finding(fit.assessment))
         blocks.append(Details("Evidence on the measurement", evidence(fit.assessment, simulated)))
     categories = estimates[on_category(estimates, fit.outcome)]
+    labels = [effect_label(term).replace(f"|{fit.outcome}=", " on ") for term in categories["term"]]
     for summary, rows in {
-        "Effects on each category's probability": categories.assign(
-            term=categories["term"].map(effect_label)
-        ),
+        "Effects on each category's probability": categories.assign(term=labels),
         "Coefficients": estimates[estimates["kind"] == "coefficient"],
         "Population and other parameters": estimates[estimates["kind"] == "parameter"],
     }.items():
@@ -85,11 +84,17 @@ def _intervals(fit: Fit) -> list[Block]:
     blocks: list[Block] = []
     for name, rows in fit.head_counts.items():
         bars = [
-            Bar(interval_label(lower, upper), people, f"{people:,}", marked=mark, detail=choice)
+            Bar(
+                interval_label(lower, upper),
+                people,
+                f"{people:,}",
+                marked=mark,
+                detail=f"({choice})",
+            )
             for choice, lower, upper, people, mark in rows.to_numpy()
         ]
         caption = (
-            f"People in each interval of {name}, with their choice. "
+            f"People in each interval of {name}, with their choice in brackets. "
             "Hatched intervals are open-ended, or end at a stated limit."
         )
         blocks.append(Bars(bars, caption, fit.study.simulated))
