@@ -1,6 +1,5 @@
 """Turns a study file, or the same keys in a mapping, into a checked Study."""
 
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -63,7 +62,7 @@ def _resolve(
         elif isinstance(keys.get(key), Mapping):
             keys[key] = {as_keyword(inner): value for inner, value in keys[key].items()}
         if file := _path_in(keys.get(key)):
-            keys[key]["path"] = Path(os.path.abspath(_anchored(file, folder)))
+            keys[key]["path"] = _anchored(file, folder).absolute()
     if (base := keys.pop("based_on", None)) is None:
         return keys, places
     base_keys, base_places = _read(_anchored(base, folder), children)
@@ -76,7 +75,8 @@ def _path_in(source: Any) -> str | Path | None:
 
 
 def _anchored(path: object, folder: Path) -> Path:
-    return folder / os.path.expanduser(str(path).replace("\\", "/"))
+    written = str(path).replace("\\", "/")
+    return Path(written).expanduser() if written.startswith("~/") else folder / written
 
 
 def _merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

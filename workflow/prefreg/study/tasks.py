@@ -8,7 +8,7 @@ from pydantic import Field, PlainValidator, SerializeAsAny, model_validator
 
 from prefreg.study.keys import Chance, Money, Positive, WrongKey, as_keyword, suggest
 from prefreg.study.preference import Choice, Preference, Scale
-from prefreg.study.price_lists import MAX_ROWS, HoltLaury, TimeList
+from prefreg.study.price_lists import HoltLaury, TimeList
 
 
 class SingleChoice(Choice):
@@ -95,10 +95,15 @@ class EckelGrossman(SingleChoice):
     task: Literal["eckel_grossman"] = Field(description="The task.")
     gambles: list[tuple[Money, Money]] = Field(
         min_length=2,
-        max_length=MAX_ROWS,
+        max_length=30,
         description="Each gamble's two payoffs, in the order of their numbers.",
     )
     chance: Chance = Field(0.5, description="Chance of each gamble's first payoff.")
+
+    @property
+    def lotteries(self) -> list[list[tuple[float, float]]]:
+        """The gambles as (payoff, chance) pairs."""
+        return [[(first, self.chance), (other, 1 - self.chance)] for first, other in self.gambles]
 
     @model_validator(mode="after")
     def _check_gambles(self) -> Self:

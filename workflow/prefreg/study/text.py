@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 from typing import Any
 
+import chardet
 import yaml
-from charset_normalizer import from_bytes
 
 from prefreg.errors import InputError
 from prefreg.study.keys import as_keyword
@@ -16,9 +16,10 @@ MAX_DEPTH = 12
 
 type Places = dict[tuple[str, ...], str]
 
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
 _INTEGER = re.compile(r"[-+]?(0|[1-9]\d{0,17})")
 _FLOAT = re.compile(r"[-+]?((\d+\.\d*|\.\d+)(e[-+]?\d+)?|\d+e[-+]?\d+|\.inf)", re.IGNORECASE)
-_STRAIGHT_OR_SMART = re.compile(r'"[^"\n]*"|[“„]([^”“\n]*)[”“]|‘([^’\n]*)’')  # noqa: RUF001
+_STRAIGHT_OR_SMART = re.compile(r'"[^"\n]*"|[“„]([^”“\n]*)[”“]|‘([^’\n]*)’')
 # YAML reserves ` and !, with which formulas and conditions often start.
 _RESERVED_START = re.compile(r"^( *(?:- +|[\w.]+: +))([`!].*?)( +#.*)?$", re.MULTILINE)
 
@@ -49,10 +50,11 @@ def _read_text(path: Path) -> str:
         raise InputError(f"Cannot read the study file {path}: {error.strerror}.") from None
     if len(raw) > MAX_BYTES:
         raise InputError(f"{path} is not a study file: it is over {MAX_BYTES:,} bytes long.")
-    text = from_bytes(raw, threshold=1, cp_isolation=["utf_8", "cp1252", "utf_16"]).best()
-    if text is None:
-        raise InputError(f"{path} is not a study file: it is not text. Save it as UTF-8.")
-    return str(text)
+    found = chardet.detect(raw, max_bytes=MAX_BYTES, include_encodings=_ENCODINGS)["encoding"]
+    try:
+        return raw.decode(found or "utf-8")
+    except UnicodeError:
+        raise InputError(f"{path} is not a study file: it is not text. Save it as UTF-8.") from None
 
 
 def _plain(text: str) -> str:

@@ -1,0 +1,99 @@
+"""Finds each person's answers to the tasks, and applies the study's policies to them."""
+
+import numpy as np
+import pandas as pd
+
+from prefreg.data.columns import as_numbers
+from prefreg.data.flow import Flow
+from prefreg.data.ids import varies
+from prefreg.data.values import place, shown, starts_with
+from prefreg.errors import InputError
+from prefreg.study.keys import suggest
+from prefreg.study.price_lists import PriceList
+from prefreg.study.tasks import Task
+from prefreg.tasks.measure import find_faults, measure
+from prefreg.tasks.measurement import Measurement
+
+_KEPT_AS = {
+    ("missing", "keep"): "kept, on the assumption that it is missing at random",
+    ("inconsistent", "count"): "kept, by counting the choices",
+    ("inconsistent", "mistakes"): "kept, with an estimated rate of mistakes",
+    ("dominated", "keep"): "kept, as the nearest choice that is not dominated",
+    ("dominated", None): "kept, as a mistake",
+}
+_FAULTS = {
+    "missing": "no complete answer",
+    "inconsistent": "an inconsistent answer",
+    "dominated": "a dominated choice",
+}
+
+
+def measure_preferences(tasks: dict[str, Task], flow: Flow) -> dict[str, Measurement]:
+    """Drop the people that the policies leave out, and measure the others."""
+    # All drops come first, so that nobody who leaves anyway calls for a policy or is counted.
+    for fault in _FAULTS:
+        for name, task in tasks.items():
+            if getattr(task, fault, None) == "drop":
+                found = find_faults(task, *_choices(task, flow))[fault].to_numpy()
+                flow.drop(f"{_FAULTS[fault].capitalize()} for {name}", found[flow.person])
+    measurements = {}
+    for name, task in tasks.items():
+        choices, source = _choices(task, flow)
+        for fault, found in find_faults(task, choices, source).items():
+            if found.any():
+                flow.notes.append(_account_for(name, task, str(fault), found, source))
+        if choices.isna().all(axis=None):
+            raise InputError(f"{place(flow.table[task.answer_columns[0]])} has no answers.")
+        measurements[name] = measure(task, choices, source)
+    return measurements
+
+
+def _account_for(name: str, task: Task, fault: str, found: pd.Series, source: str) -> str:
+    """A note on the people kept despite a fault, or a request for a policy."""
+    policy = getattr(task, fault)
+    count = f"{found.sum():,} of {len(found):,} people gave {_FAULTS[fault]} for {name}"
+    if policy or getattr(task, "inconsistent", None) == "mistakes":
+        return f"{count}: {_KEPT_AS[fault, policy]}."
+    options = ["keep"] if fault == "dominated" else ["count"]
+    if fault == "inconsistent" and len(task.answer_columns) > 1:
+        options.insert(0, "mistakes")
+    lines = " or ".join(f"`{fault}: {option}`" for option in [*options, "drop"])
+    raise InputError(
+        f"{count}, first in {source}, column '{task.answer_columns[0]}', row "
+        f"{found.index[found.to_numpy()][0]}. Under `preferences.{name}`, add {lines}."
+    )
+
+
+def _choices(task: Task, flow: Flow) -> tuple[pd.DataFrame, str]:
+    """The task's columns as numbers, with a row for each person, and the file they are in."""
+    person, first = flow.person, flow.first_rows
+    numbers = {}
+    for name in reversed(task.answer_columns):
+        column = flow.table[name]
+        if len(first) < len(person) and (differs := varies(column, person)).any():
+            raise InputError(
+                f"{place(column, differs)}: the answer differs from the same person's in row "
+                f"{column.index[first[person[differs][0]]]}. A task has one answer for each "
+                "person: check `id`, or choose rows with `keep`."
+            )
+        column = column.iloc[first]
+        if isinstance(task, PriceList) and task.codes:
+            numbers[name] = _options_taken(column, *(task.codes[each] for each in task.options))
+        else:
+            numbers[name] = as_numbers(column, column.attrs["source"]).to_numpy()
+    return pd.DataFrame(numbers, column.index), column.attrs["source"]
+
+
+def _options_taken(column: pd.Series, high: str, low: str) -> np.ndarray:
+    # The longer code goes first, in case it starts with the shorter.
+    codes = sorted([(high, 1.0), (low, 0.0)], key=lambda pair: -len(pair[0]))
+    taken = np.select(
+        [starts_with(column, code) for code, _ in codes], [v for _, v in codes], np.nan
+    )
+    if (other := np.isnan(taken) & column.notna().to_numpy()).any():
+        value = shown(column, other)
+        raise InputError(
+            f"{place(column, other)}: '{value}' is neither of the task's `codes`. "
+            f"{suggest(value, [high, low])}"
+        )
+    return taken

@@ -1,0 +1,112 @@
+"""Writes docs/study-files.md from the schema: python -m prefreg.study.reference > that file."""
+
+import json
+from collections.abc import Collection
+
+from pydantic import BaseModel
+from pydantic.fields import FieldInfo
+
+from prefreg.study.keys import keywords
+from prefreg.study.preference import Choice, Population, Preference
+from prefreg.study.price_lists import LotteryPair, PriceList
+from prefreg.study.sampling import Sampling
+from prefreg.study.schema import Contrast, DataFile, Outcome, Study
+from prefreg.study.tasks import TASKS
+
+_OPENING = """\
+<!-- Generated: python -m prefreg.study.reference > docs/study-files.md -->
+# Study files
+
+A study file is YAML, and its name is the study's name. `prefreg check` validates one.
+
+```yaml
+data: contest.dta
+formula: entered ~ log(r) + female
+family: logit
+preferences:
+  r:
+    task: gneezy_potters
+    column: invested
+    endowment: 50
+    multiple: 3
+    win_chance: 0.5
+```
+
+`based_on: other.yaml` starts from another study file. Sections are merged key by key, and `null`
+removes a key. Letter case does not matter in column names or values. `Yes` and `No` are words.
+See also [tasks](tasks.md), [data files](data-files.md) and [the model](model.md).
+
+## Expressions
+
+```yaml
+derive:
+  female: gender == "F"
+keep:
+  - age >= 18 and cohort not in ["pilot", "test"]
+```
+
+| Kind | Available |
+|---|---|
+| Names | `age`, `player.age`; any other name in backticks |
+| Arithmetic | `+ - * / % ^`, `log`, `exp`, `sqrt`, `abs`, `round`, `floor`, `logit` |
+| Within a row | `min(a, b)`, `max(a, b)`, `ifelse(condition, a, b)`, `paste(a, b)` |
+| Conditions | `== != < <= > >=`, `in`, `not in`, `and`, `or`, `not`, `missing(x)`, or as in R |
+| Text | `"in quotes"`, which also matches a value label; `number(x)` reads 7 from `7 (Often)` |
+
+Missing values behave as in R. A comparison with one is missing, except for `in`, and `keep` drops
+a row whose condition is missing. A quoted word that its column never holds is an error. If both
+files have a column and disagree, write `data.x` or `rounds.x`.
+"""
+
+
+def _default(field: FieldInfo) -> str:
+    if field.is_required():
+        return "required"
+    if field.default_factory or isinstance(field.default, BaseModel):
+        return ""
+    if field.default in (None, [], {}):
+        return ""
+    return f"`{json.dumps(field.default).strip('"')}`"
+
+
+def _section(title: str, model: type[BaseModel], without: Collection[str] = ()) -> str:
+    lines = [f"## {title}", "", "| Key | Default | Meaning |", "|---|---|---|"]
+    for name, field in model.model_fields.items():
+        if name not in without:
+            words = ", ".join(f"`{word}`" for word in keywords(field.annotation))
+            meaning = f"{field.description}{f' One of {words}.' * bool(words)}"
+            lines.append(f"| `{field.alias or name}` | {_default(field)} | {meaning} |")
+    return "\n".join(lines) + "\n"
+
+
+def reference_page() -> str:
+    """The reference for study files, in Markdown."""
+    common = Choice.model_fields.keys()
+    in_lists = PriceList.model_fields.keys() - {"coding"}
+    tasks = [
+        _section(
+            f"`task: {name}`",
+            task,
+            {"task", *(in_lists if issubclass(task, PriceList) else common)},
+        )
+        for name, task in TASKS.items()
+    ]
+    sections = [
+        _OPENING,
+        _section("Top level", Study, {"name"}),
+        _section("`data` and `rounds`", DataFile),
+        _section("`outcome`", Outcome),
+        _section("Every preference", Preference),
+        _section("A preference's `population`", Population),
+        _section("Every task but `interval`", Choice, Preference.model_fields),
+        _section("Both price lists", PriceList, {"coding", *common}),
+        *tasks,
+        _section("A row of `lotteries`", LotteryPair),
+        _section("A contrast in `effects`", Contrast),
+        _section("`sampling`", Sampling),
+    ]
+    return "\n".join(sections)
+
+
+if __name__ == "__main__":
+    print(reference_page(), end="")
