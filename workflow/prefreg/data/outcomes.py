@@ -54,7 +54,7 @@ def _in_levels(column: pd.Series, levels: Sequence[str]) -> pd.Series:
     if (other := codes < 0).any():
         value = shown(column, other)
         raise InputError(
-            f"{place(column, other)}: '{value}' is not in `outcome.levels`. {suggest(value, levels)}"
+            f"{place(column, other)}: '{value}' is not in `levels`. {suggest(value, levels)}"
         )
     categories = pd.Categorical.from_codes(codes, pd.Index(levels), ordered=True)
     return pd.Series(categories, column.index, name=column.name)

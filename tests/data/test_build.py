@@ -1,0 +1,131 @@
+import pandas as pd
+import pytest
+from numpy import inf, nan
+from numpy.testing import assert_array_equal
+
+from prefreg.data.build import build_sample
+from prefreg.data.expressions import evaluate
+from prefreg.data.files import from_frame
+from prefreg.data.ids import one_file
+from prefreg.data.intervals import interval_table
+from prefreg.errors import InputError
+from prefreg.study.load import study_from
+
+PEOPLE = pd.DataFrame(
+    {
+        "who": ["001", "1", "b", "c"],
+        "y": [0, 1, 1, 0],
+        "Safe": [3, 4, 5, nan],
+        "sex": ["Female", "Male", None, "Male"],
+        "player.age": [20, nan, 40, 50],
+    }
+)
+ROUNDS = pd.DataFrame({"who": ["1", "001", "1", None, "z"], "won": [1, 0, 0, 1, 1]})
+
+
+def build(data=PEOPLE, rounds=None, task=(), **keys):
+    r = {"task": "holt_laury", "column": "safe", "coding": "safe_count", **dict(task)}
+    study = {"formula": "y ~ r", "family": "logit", "preferences": {"r": r}, **keys}
+    return build_sample(study_from(study), data, rounds)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ('sex != "female"', [0, 1, nan, 1]),
+        ('sex %in% c("Male")', [0, 1, 0, 1]),
+        ('y == "0"', [1, 0, 0, 1]),
+        ("`player.age` > 30 | y == 1", [0, 1, 1, 1]),
+        ("player.age > 30 & y == 1", [0, nan, 1, 0]),
+        ("!is.na(sex) and not y", [1, 0, 0, 1]),
+        ("ifelse(safe > 3, 2^safe, -1)", [-1, 16, 32, nan]),
+        ("min(safe, 4)", [3, 4, 4, nan]),
+        ('paste(y, who) == "0 001"', [1, 0, 0, 0]),
+    ],
+)
+def test_expressions_treat_missing_values_as_r_does(text, expected):
+    assert_array_equal(evaluate(text, one_file(from_frame(PEOPLE))), expected)
+
+
+@pytest.mark.parametrize("text", ["print(1)", "sex.upper()", "y[0]", "[y for y in y]", "y = 1", ""])
+def test_expressions_are_not_python(text):
+    with pytest.raises(InputError):
+        evaluate(text, one_file(from_frame(PEOPLE)))
+
+
+def test_losses_are_counted_by_column_and_attrition_can_be_kept():
+    sample = build(formula="y ~ r + SEX", id="who")
+    assert sample.flow[["step", "dropped"]].to_numpy().tolist()[1:] == [
+        ["Missing SEX", 1],
+        ["No complete answer for r", 1],
+    ]
+    assert sample.people["id"].tolist() == ["001", "1"]
+    kept = interval_table(build(task={"missing": "keep"}))
+    assert kept.iloc[-1].tolist() == ["r", "no answer", -inf, inf, 1]
+
+
+def test_two_files_join_on_ids_and_never_on_missing_ones():
+    people = PEOPLE.assign(who=["001", "1", None, "c"])
+    sample = build(people, ROUNDS, formula="won ~ r + sex", id="who")
+    assert sample.rows.to_numpy().tolist() == [[1, "Male"], [0, "Male"], [0, "Female"]]
+    assert sample.person.tolist() == [0, 0, 1]
+    found = sample.measurements["r"]
+    assert found.answers["value"][found.answer].tolist() == [4, 3]
+
+
+def test_an_answer_given_in_one_round_holds_for_all():
+    long = pd.DataFrame({"who": [1, 1, 2, 2], "t": [1, 2] * 2, "y": [0, 1, 1, 0]})
+    sample = build(long.assign(safe=[3, nan, 6, nan]), id="who", keep="t == 2")
+    assert interval_table(sample)["choice"].tolist() == ["3", "6"]
+
+
+def test_recode_swaps_values_and_bounds_may_be_open():
+    sample = build(
+        formula="y ~ r + sex", recode={"y": {0: 1, 1: 0}, "sex": {"female": 1, "male": 0}}
+    )
+    assert sample.rows.to_numpy().tolist() == [[1, 1], [0, 0]]
+    data = PEOPLE.assign(lo=[nan, 1, nan, 0], hi=[1, nan, nan, 1])
+    bounds = {"lower": "lo", "upper": "hi"}
+    own = {"task": "interval", **bounds}
+    sample = build(data, family="interval", outcome=bounds, preferences={"r": own})
+    expected = [[-inf, 1], [1, inf], [0, 1]]
+    assert sample.rows[["lo", "hi"]].to_numpy().tolist() == expected
+    found = sample.measurements["r"]
+    assert found.cells[["lower", "upper"]].to_numpy()[found.answer].tolist() == expected
+
+
+PANEL = {"formula": "won ~ r", "id": "who"}
+
+
+@pytest.mark.parametrize(
+    ("changes", "keys", "message"),
+    [
+        ({}, {"formula": "y ~ r + sexx"}, "no column 'sexx' in data. Did you mean 'sex'"),
+        ({}, {"keep": 'sex == "Femal"'}, "Did you mean 'Female'"),
+        ({}, {"keep": "y > 5"}, "No row of data is left"),
+        ({"Safe": [3, 11, 5, 5]}, {}, "row 2: 11 is not a whole number from 0 to 10"),
+        ({"Safe": [3, 10, 5, 5]}, {}, "1 of 4 .*row 2.*`dominated: keep`"),
+        ({"y": [1, 2, 1, 2]}, {}, "row 2: 2 is not 0 or 1"),
+        ({"y": pd.Categorical(["low", "high"] * 2)}, {}, "order is unknown"),
+        ({"who": list("abca")}, {"id": "who"}, "'a' is on rows 1 and 4"),
+        ({"who": list("aabb")}, {"id": "who"}, "row 2: the answer differs"),
+        ({"who": list("1b1c")}, PANEL | {"rounds": ROUNDS}, "'1' is on rows 1 and 3"),
+        ({"who": [1, 2, 3, 4]}, PANEL | {"rounds": ROUNDS[1:2]}, "leading zeros"),
+        ({"won": [1, 1, 1, 1]}, PANEL | {"rounds": ROUNDS}, "`rounds.won` or `data.won`"),
+    ],
+)
+def test_bad_input_names_its_cause(changes, keys, message):
+    with pytest.raises(InputError, match=message):
+        build(PEOPLE.assign(**changes), **keys)
+
+
+def test_a_real_list_in_words_needs_a_policy(shared):
+    data = pd.read_csv(shared / "real/shrum/survey.csv").assign(y=0)
+    codes = {"safe": "Lottery A", "risky": "Lottery B"}
+    columns = [f"Q{number}" for number in range(122, 131)]
+    r = {"task": "holt_laury", "rows": 9, "columns": columns, "codes": codes}
+    with pytest.raises(InputError, match=r"45 of 511 .*`inconsistent: mistakes`"):
+        build(data, preferences={"r": r})
+    for policy, people in (("drop", 466), ("count", 511), ("mistakes", 511)):
+        sample = build(data, preferences={"r": r | {"inconsistent": policy}})
+        assert interval_table(sample)["people"].sum() == people

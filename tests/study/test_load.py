@@ -1,0 +1,84 @@
+import pytest
+
+from prefreg.errors import InputError
+from prefreg.paths import ROOT
+from prefreg.study.load import load_study
+from prefreg.study.reference import reference_page
+from prefreg.study.schema import Study
+
+TEXT = """\
+title: "Café"
+data: a.csv
+formula: y ~ r
+family: logit
+outcome:
+  levels: [No, Yes]
+keep:
+  - `player.age` > 17
+preferences:
+  r:
+    task: bret
+    box_value: 1e-3
+"""
+TEXT += "    column: x\n"
+
+
+def load(folder, text, encoding="utf-8", name="s.yaml"):
+    (folder / name).write_bytes(text.encode(encoding))
+    return load_study(folder / name)
+
+
+def test_words_stay_words_and_numbers_are_numbers(tmp_path):
+    study = load(tmp_path, TEXT)
+    assert study.outcome.levels == ["No", "Yes"]
+    assert study.preferences["r"].box_value == 0.001
+    assert study.keep == ["`player.age` > 17"]
+    assert study.data_files() == [tmp_path / "a.csv"]
+    assert Study.model_validate_json(study.model_dump_json()) == study
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_as_people_save_it(tmp_path, encoding):
+    typed = TEXT.replace("  ", "\t").replace("\n", "\r\n").replace('"Café"', "“Café”")
+    typed = typed.replace("family: logit", "Family:\tLogit ")
+    assert load(tmp_path, typed, encoding) == load(tmp_path, TEXT)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("column", "colum", "line 13: preferences.r.colum: .*Did you mean 'column'"),
+        ("logit", "logti", "line 4: family: .*Did you mean 'logit'"),
+        ("bret", "brett", "line 11: .*Did you mean 'bret'"),
+        ("1e-3", "lots", "line 12: .*expected a number"),
+        ("data:", "title:", "line 2: 'title' is given twice"),
+        ("family: logit\n", "", "`family` is missing"),
+        ("bret\n    box_value: 1e-3", "holt_laury", "add `coding: safe_count`"),
+        ("keep:", "priors: {r: normal(0)}\nkeep:", r"line 7: .*normal\(location, scale\)"),
+        ("data: a.csv", "based_on: s.yaml", "based on itself"),
+        (TEXT, "", "not a study file"),
+    ],
+)
+def test_a_mistake_gets_one_line(tmp_path, old, new, message):
+    with pytest.raises(InputError, match=message) as caught:
+        load(tmp_path, TEXT.replace(old, new))
+    assert "s.yaml" in str(caught.value)
+    assert "\n" not in str(caught.value)
+
+
+def test_based_on_merges_and_wealth_reaches_the_risk_task(tmp_path):
+    load(tmp_path, TEXT)
+    (tmp_path / "sub").mkdir()
+    time = "{task: time_list, column: t, coding: later_count, sooner: 1, later: 2, risk: r"
+    text = f"based_on: ../s.yaml\nkeep: null\npreferences:\n  d: {time}"
+    study = load(tmp_path / "sub", text + ", wealth: 7}")
+    assert (study.keep, study.preferences["r"].wealth) == ([], 7)
+    assert study.data.path.resolve() == tmp_path / "a.csv"
+    with pytest.raises(InputError, match="add `wealth`"):
+        load(tmp_path / "sub", text + "}")
+
+
+def test_the_reference_page_is_current_and_describes_every_key():
+    page = reference_page()
+    assert (ROOT / "docs/study-files.md").read_text("utf-8") == page
+    assert "| None" not in page
