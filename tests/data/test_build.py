@@ -1,4 +1,5 @@
 import pandas as pd
+import pyreadstat
 import pytest
 from numpy import inf, nan
 from numpy.testing import assert_array_equal
@@ -129,3 +130,16 @@ def test_a_real_list_in_words_needs_a_policy(shared):
     for policy, people in (("drop", 466), ("count", 511), ("mistakes", 511)):
         sample = build(data, preferences={"r": r | {"inconsistent": policy}})
         assert interval_table(sample)["people"].sum() == people
+
+
+def test_value_labels_stand_for_their_codes(tmp_path):
+    path = tmp_path / "labelled.dta"
+    labels = {"y": {1: "In", 2: "Out"}, "sex": {1: "man", 2: "woman"}}
+    frame = pd.DataFrame({"y": [1, 2, 2], "sex": [2, 1, 2], "safe": [4, 5, 6]})
+    pyreadstat.write_dta(frame, path, variable_value_labels=labels)
+    keys = {"outcome": {"levels": ["out", "in"]}, "derive": {"female": 'sex == "Woman"'}}
+    r = {"task": "holt_laury", "column": "safe", "coding": "safe_count"}
+    study = {"formula": "y ~ r + female", "family": "logit", "preferences": {"r": r}}
+    rows = build_sample(study_from({"data": path, **study, **keys})).rows
+    assert rows["y"].cat.codes.tolist() == [1, 0, 0]
+    assert rows["female"].tolist() == [1, 0, 1]

@@ -139,3 +139,22 @@ def test_curved_discount_at_known_and_extreme_r():
 def test_swapped_lotteries_are_refused():
     with pytest.raises(InputError, match="called safe is the riskier"):
         bounds(task(LIST, safe=[3.85, 0.1], risky=[2, 1.6]), [4])
+
+
+def test_stakes_at_uneven_odds_hold_the_truth():
+    uneven = task(STAKE, multiple=3.5, win_chance="1/3")
+    r = np.random.default_rng(3).lognormal(-1, 2, 500) - 0.05
+    lower, upper = bounds(uneven, choose(uneven, r)["x"]).T
+    assert ((lower < r) & (r < upper)).all()
+
+
+def test_lists_that_switch_back_or_have_gaps():
+    rows = {"columns": list("abc"), "codes": {"sooner": 1, "later": 0}, "column": None}
+    listed = task(TIME, **rows, coding=None, inconsistent="count")
+    choices = pd.DataFrame([[1, 0, 1], [1, np.nan, 0], [1, 0, 0]], columns=list("abc"))
+    faults = find_faults(listed, choices)
+    assert faults["inconsistent"].tolist() == [True, False, False]
+    assert faults["missing"].tolist() == [False, True, False]
+    found = measure(listed, choices)
+    intervals = found.cells[["lower", "upper"]].to_numpy()[found.answer]
+    assert_allclose(intervals, [[0.2, 0.5], [0.1, 0.5], [0.1, 0.2]])

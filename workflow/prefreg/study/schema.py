@@ -151,7 +151,9 @@ class Study(Section):
     explain_gap: str | None = Field(
         None, description="A 0/1 column. Reports how much of its gap the preferences account for."
     )
-    sampling: Sampling = Field(Sampling(), description="How precisely the study is fitted.")
+    sampling: Sampling = Field(
+        Sampling.model_validate({}), description="How precisely the study is fitted."
+    )
 
     def data_files(self) -> list[Path]:
         """The files that the study reads."""

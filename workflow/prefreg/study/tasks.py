@@ -141,7 +141,7 @@ TASKS: dict[str, type[Task]] = {
 
 def task_from(keys: Any) -> Task:
     """The task that a preference's keys describe."""
-    if isinstance(keys, tuple(TASKS.values())):
+    if isinstance(keys, HoltLaury | TimeList | GneezyPotters | EckelGrossman | Bomb | Bounds):
         return keys
     given = keys.items() if isinstance(keys, Mapping) else ()
     name = next((value for key, value in given if as_keyword(key) == "task"), None)
