@@ -77,8 +77,9 @@ def test_it_prints_as_text_and_as_html(result):
 
 
 def test_a_failed_fit_raises_with_its_diagnostics(frame):
+    sampling = {"ess": 5000, "max_draws": 200, "method": "integrated"}
     with pytest.raises(prefreg.FitError, match="max_draws") as caught:
-        prefreg.fit(STUDY | {"sampling": {"ess": 5000, "max_draws": 200}}, frame)
+        prefreg.fit(STUDY | {"sampling": sampling}, frame)
     assert caught.value.diagnostics.min_ess_bulk < 5000
 
 
