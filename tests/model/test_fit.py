@@ -35,7 +35,7 @@ BOTH_WAYS = {
         "people": 40,
         "rounds": 5,
         "effect_sd": 1,
-        "preferences": [{}, {"scale": "log", "regressor": "population", "jacobian": False}],
+        "preferences": [{}, {"scale": "log", "jacobian": False, "edges": [0, 0.5, 1, 2, 4, 30]}],
     },
     "ten participants": {"family": "linear", "people": 10},
 }

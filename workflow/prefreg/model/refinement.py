@@ -13,7 +13,8 @@ from prefreg.model.quadrature import Rule, build_rule, even_density, guides_from
 
 CHECK_DRAWS = 32
 MOST_DENSITY = 150.0
-MOST_CELLS = 5e7  # nodes times rows, over everyone
+MOST_CELLS = 3e7  # nodes times rows, over everyone
+MOST_MEAN_NODES = 2500
 
 
 class QuadratureError(Exception):
@@ -34,7 +35,7 @@ def refine(
     share = allowed / max(len(density), 1)
     while True:
         rule = build_rule(joint, guides, density)
-        if cells(joint, rule) > MOST_CELLS:
+        if cells(joint, rule) > MOST_CELLS or rule.counts[joint.block].mean() > MOST_MEAN_NODES:
             raise QuadratureError
         estimate = log_marginals(joint, rule, draws)
         settled = True

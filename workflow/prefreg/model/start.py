@@ -6,7 +6,7 @@ from scipy.special import logit, ndtri
 from prefreg.model.arrays import distinct
 from prefreg.model.joint import Joint
 from prefreg.model.parameters import Kind
-from prefreg.model.problem import Floats, Preference
+from prefreg.model.problem import Floats, Preference, Prior
 from prefreg.model.scales import population_bounds
 
 
@@ -25,7 +25,11 @@ def typical_values(joint: Joint) -> Floats:
     typical = np.empty((len(joint.problem.preferences), len(joint.people)))
     for p, preference in enumerate(joint.problem.preferences):
         lower, upper = person_intervals(preference)
-        centre, spread = _centre_and_spread(np.r_[lower, upper], preference.sd_prior.scale)
+        if not np.ptp(preference.answer):  # then only the prior says where in the interval
+            stated = dict(zip(preference.mean.terms, preference.mean.priors, strict=True))
+            typical[p] = np.clip(stated.get("Intercept", Prior()).location, lower, upper)
+            continue
+        centre, spread = _centre_and_spread(np.r_[lower, upper], preference.sd_prior)
         nearest = np.clip(centre, lower, upper)
         low, high = np.maximum(lower, nearest - spread), np.minimum(upper, nearest + spread)
         typical[p] = (low + high) / 2
@@ -46,7 +50,7 @@ def rough_estimate(joint: Joint, typical: Floats) -> tuple[Floats, Floats]:
 
     for p, preference in enumerate(problem.preferences):
         design, means = preference.mean.x, layout.means_of(p)
-        centre, spread = _centre_and_spread(typical[p], preference.sd_prior.scale)
+        centre, spread = _centre_and_spread(typical[p], preference.sd_prior)
         theta[means] = centre * (np.array(preference.mean.terms) == "Intercept")
         theta[at["sd"][p]] = spread
         precision[np.ix_(means, means)] += design.T @ design / spread**2
@@ -74,9 +78,9 @@ def rough_estimate(joint: Joint, typical: Floats) -> tuple[Floats, Floats]:
     return theta[None], precision
 
 
-def _centre_and_spread(points: Floats, fallback: float) -> tuple[float, float]:
+def _centre_and_spread(points: Floats, sd_prior: Prior) -> tuple[float, float]:
     points = points[np.isfinite(points)]
-    fallback = fallback if np.isfinite(fallback) else 1.0
+    fallback = max(sd_prior.location, sd_prior.scale) if np.isfinite(sd_prior.scale) else 1.0
     if not len(points):
         return 0.0, fallback
     centre = np.median(points)
