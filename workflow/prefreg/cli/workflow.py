@@ -67,19 +67,10 @@ def run_workflow(
             "--directory": out,
             "--configfile": file.name,
             "--profile": "none",
-            "--workflow-profile": "none",
+            "--workflow-profile": ROOT / "profiles" / "default",
             "--cores": arguments.cores,
         }
-        flags = [f"{name}={value}" for name, value in options.items()]
-        return _snakemake([*targets, *flags, *_default_profile()])
-
-
-def _default_profile() -> list[str]:
-    """As options, since Snakemake imports NumPy to read a profile."""
-    import yaml
-
-    profile = yaml.safe_load((ROOT / "profiles" / "default" / "config.yaml").read_bytes())
-    return [f"--{key}" if value is True else f"--{key}={value}" for key, value in profile.items()]
+        return _snakemake([*targets, *(f"{name}={value}" for name, value in options.items())])
 
 
 def _snakemake(argv: list[str]) -> int:

@@ -33,10 +33,11 @@ class Supervisor:
         self, workflow: Any, results: Path, prefork: bool, closing: Callable[[list[Path]], str]
     ) -> None:
         """`closing` words the run's last message, given the outputs that are up to date."""
-        self._workflow, self._results, self._closing = workflow, results, closing
+        self._workflow, self._results, self._closing = workflow, results.absolute(), closing
         deployed = bool(workflow.deployment_settings.deployment_method)
         self._prefork = prefork and sys.platform == "linux" and not deployed
-        self._lock = FileLock(results.absolute() / FOLDER / "lock")
+        self._lock = FileLock(self._results / FOLDER / "lock")
+        self._logs = Path(".snakemake", "log").absolute()
         self._orders: dict[Any, Receipt] = {}
         self._due: list[Any] = []
         self._server: Popen[bytes] | None = None
@@ -47,7 +48,7 @@ class Supervisor:
         path = [str(Path(__file__).parents[2]), *os.environ.get("PYTHONPATH", "").split(os.pathsep)]
         os.environ["PYTHONPATH"] = os.pathsep.join(dict.fromkeys(filter(None, path)))
         os.environ["PREFREG_PYTHON"] = "python" if deployed else sys.executable
-        os.environ["PREFREG_RESULTS"] = str(results.absolute())
+        os.environ["PREFREG_RESULTS"] = str(self._results)
         self.command = (
             'exec "$PREFREG_PYTHON" -P -m prefreg.pipeline.launch '
             '"$PREFREG_RESULTS" {log:q} {threads}'
@@ -79,7 +80,7 @@ class Supervisor:
             self._lock.acquire(timeout=0)
         except Timeout:
             raise InputError(
-                f"Another run is writing to {self._results.absolute()}. "
+                f"Another run is writing to {self._results}. "
                 "Wait for it to end, or choose another results folder."
             ) from None
 
@@ -108,8 +109,6 @@ class Supervisor:
             ensure_cmdstan()  # compute nodes may have no network
         if local and self._prefork:
             self._server = start_server(list(dict.fromkeys(job.rule.name for job in local)))
-        self._results = self._results.absolute()  # Snakemake changes directory before it exits
-        self._logs = Path(".snakemake", "log").absolute()
         atexit.register(self._finish)  # so that the closing message comes last
 
     def _stop(self, *_: object) -> None:

@@ -1,0 +1,133 @@
+import os
+import resource
+import shutil
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+
+import psutil
+import pytest
+
+from prefreg.paths import ROOT
+
+SUMMARY = "fits/entry/summary.csv"
+ENDLESS = ("--ess", "1000000", "--max-draws", "4000000")
+
+
+def alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def sampling(run):
+    """Every process of a run, once a chain is among them."""
+    assert run.poll() is None, run.communicate()
+    with suppress(psutil.Error):
+        family = psutil.Process(run.pid).children(recursive=True)
+        if any("sample" in " ".join(p.cmdline()) and "python" not in p.name() for p in family):
+            return family
+    return None
+
+
+@pytest.fixture
+def endless(lab, wait_for):
+    """A run in the middle of a very long fit, and its other processes."""
+    run = lab.start("run", "entry.yaml", "--out", "out", *ENDLESS, start_new_session=True)
+    family = []
+    try:
+        family += wait_for(lambda: sampling(run))
+        yield run, family
+    finally:
+        run.kill()
+        for process in filter(alive, family):
+            process.kill()
+        run.communicate()
+
+
+@pytest.mark.parametrize(
+    ("send", "number"),
+    [(os.killpg, signal.SIGINT), (os.kill, signal.SIGTERM), (os.kill, signal.SIGKILL)],
+    ids=["ctrl-c", "sigterm", "kill-9"],
+)
+def test_a_signal_stops_every_chain_and_leaves_no_old_result(
+    fitted, lab, endless, wait_for, send, number
+):
+    run, family = endless
+    send(run.pid, number)
+    wait_for(lambda: not any(map(alive, family)), seconds=20)
+    stderr = run.communicate()[1]
+    assert run.returncode != 0
+    assert "Traceback" not in stderr
+    for pattern in ("report.html", "tables/*", "fits/entry/fit.json", SUMMARY):
+        assert not list(lab.out.glob(pattern))
+
+    assert lab.run("entry.yaml").returncode == 0
+    assert (lab.out / SUMMARY).read_bytes() == (fitted[0].out / SUMMARY).read_bytes()
+
+
+def test_a_second_run_into_the_same_folder_is_told_to_wait(lab, endless):
+    second = lab.run("entry.yaml")
+    assert second.returncode == 1
+    assert "Another run is writing" in second.stderr
+    assert endless[0].poll() is None
+
+
+def test_a_write_that_fails_halfway_leaves_no_result(fitted, lab):
+    draws = lab.out / "fits/entry/posterior.nc"
+    half = (lab.out / "report.html").stat().st_size // 2
+    (lab.out / "report.html").unlink()
+    made = draws.stat().st_ino
+    run = lab.run(
+        "entry.yaml", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (half, half))
+    )
+    assert run.returncode == 1
+    assert "File too large" in run.stderr
+    assert not [*lab.out.glob("report.html"), *lab.out.glob(".partial*")]
+
+    assert lab.run("entry.yaml").returncode == 0
+    assert (lab.out / "report.html").read_bytes() == (fitted[0].out / "report.html").read_bytes()
+    assert draws.stat().st_ino == made
+
+
+def test_a_file_that_we_did_not_make_is_never_overwritten(lab):
+    theirs = lab.path / "paper/report.html"
+    theirs.parent.mkdir()
+    theirs.write_text("my own")
+    run = lab.prefreg("run", "entry.yaml", "--out", "paper")
+    assert run.returncode == 1
+    assert str(theirs) in run.stderr
+    assert theirs.read_text() == "my own"
+
+
+def test_a_rerun_keeps_the_users_files_and_edits(lab):
+    kept = [lab.out / "tables/mine.csv", lab.out / "fits/entry/remarks.txt"]
+    for path in [*kept, lab.out / "tables/estimates_entry.tex"]:
+        path.write_text("my own")
+    data = (lab.path / "people.csv").read_bytes()
+    run = lab.run(lab.study("entry", "title: A new caption"))
+    assert run.returncode == 0
+    assert "fitting" not in run.stderr
+    assert "estimates_entry.edited-1.tex" in run.stderr
+    assert "A new caption" in (lab.out / "tables/estimates_entry.tex").read_text()
+    for path in [*kept, lab.out / "tables/estimates_entry.edited-1.tex"]:
+        assert path.read_text() == "my own"
+    assert (lab.path / "people.csv").read_bytes() == data
+
+
+def test_a_read_only_working_directory(lab):
+    command = [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", "--cores", "1"]
+    if os.geteuid() == 0:
+        if not shutil.which("setpriv"):
+            pytest.skip("root may write anywhere, and setpriv is not here to forbid it")
+        command = ["setpriv", "--bounding-set", "-dac_override", *command]
+    elsewhere = lab.path.parent / "elsewhere"
+    settings = ["--config", "studies=entry.yaml", f"results_dir={elsewhere}"]
+    lab.path.chmod(0o555)
+    target = elsewhere / "fits/entry/study.json"
+    run = subprocess.run([*command, target, *settings], cwd=lab.path, capture_output=True)
+    lab.path.chmod(0o755)
+    assert run.returncode == 0, run.stderr
+    assert target.exists()
+    assert not (lab.path / ".snakemake").exists()

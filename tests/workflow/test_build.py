@@ -1,0 +1,89 @@
+import json
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+from prefreg.chapter import catalogue
+from prefreg.paths import ROOT
+
+
+def test_every_exhibit_is_built_and_marked_as_simulated(build):
+    checkout, run = build
+    for name in catalogue.TABLES:
+        for kind in ("csv", "md", "tex"):
+            assert "SIMULATED DATA" in (checkout.results / f"tables/{name}.{kind}").read_text()
+    for name in catalogue.FIGURES:
+        assert (checkout.results / f"figures/{name}.png").read_bytes().startswith(b"\x89PNG")
+    assert "agrees" not in pd.read_csv(checkout.results / "verdict.csv").to_numpy()
+    assert "SIMULATED DATA" in run.stdout
+    assert "doi:10.1287/mnsc.2016.2673" in run.stdout
+    assert run.stdout.rstrip().endswith(str(checkout.results / "report.html"))
+
+
+def test_fits_reach_the_configured_precision_and_carry_their_fingerprints(build):
+    fits = [json.loads(path.read_text()) for path in build[0].results.glob("fits/*/fit.json")]
+    assert len({fit["fingerprint"] for fit in fits}) == len(catalogue.STUDIES)
+    assert all(fit["min_ess_bulk"] >= 200 and fit["simulated"] for fit in fits)
+
+
+def test_benchmarks_measure_the_fit_and_not_its_launcher(build):
+    results = build[0].results
+    fit = json.loads((results / "fits/trust_scale-published/fit.json").read_text())
+    benchmark = pd.read_csv(results / "benchmarks/sample/trust_scale-published.tsv", sep="\t")
+    assert benchmark["cpu_time"].item() >= fit["cpu_s"] - 0.05
+
+
+def test_a_second_run_does_nothing(build):
+    checkout = build[0]
+    before = {path: path.stat().st_ino for path in checkout.results.rglob("*.*")}
+    again = checkout.snakemake()
+    assert again.returncode == 0
+    assert "Nothing to be done" in again.stderr
+    assert "SIMULATED DATA" in again.stdout
+    assert {path: path.stat().st_ino for path in checkout.results.rglob("*.*")} == before
+
+
+def test_verify_fails_on_simulated_data(clone):
+    run = clone.snakemake("verify")
+    assert run.returncode == 1
+    assert "Error: verify: " in run.stderr
+    assert not (clone.results / "verified.txt").exists()
+
+
+def test_sensitivity_adds_only_its_own_fits(clone):
+    fits = {job for job in clone.due("sensitivity") if job.startswith("sample/")}
+    assert fits == {f"sample/{name}" for name in catalogue.SENSITIVITY}
+
+
+def test_snakemakes_own_report(build, tmp_path):
+    run = build[0].snakemake("--report", tmp_path / "report.html")
+    assert run.returncode == 0, run.stderr
+    assert "table_9_1.csv" in (tmp_path / "report.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ("raw_dri=raw", "Did you mean 'raw_dir'?"),
+        ("chains=1", "chains"),
+        ("raw_dir=nowhere", "nowhere/SPG2018/Extensive margin data.csv"),
+    ],
+)
+def test_a_wrong_setting_is_refused_before_any_job(tmp_path, setting, message):
+    command = [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", "--cores", "1"]
+    run = subprocess.run([*command, "--config", setting], cwd=tmp_path, capture_output=True)
+    assert run.returncode == 1
+    assert message in run.stderr.decode()
+    assert b"Traceback" not in run.stderr
+    assert not (tmp_path / "results").exists()
+
+
+@pytest.mark.slow
+def test_the_tables_agree_with_the_chapters_listings(lab, shared):
+    run = lab.prefreg("replicate", "--raw", shared / "fixture/raw", "--out", "chapter")
+    assert run.returncode == 0, run.stderr
+    compare = [shared / "baseline/compare.py", lab.path / "chapter", shared / "fixture/reference"]
+    compared = subprocess.run([sys.executable, *compare], capture_output=True, text=True)
+    assert "29 of 29" in compared.stdout

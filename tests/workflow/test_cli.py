@@ -1,0 +1,105 @@
+import json
+import re
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+import prefreg
+from prefreg.paths import ROOT
+
+# NumPy is not among them, since Snakemake itself imports it.
+HEAVY = {"pandas", "scipy", "matplotlib", "arviz", "xarray", "cmdstanpy", "formulaic"}
+
+
+def test_run_ends_with_the_effects_and_the_report(fitted):
+    lab, run = fitted
+    summary = pd.read_csv(lab.out / "fits/entry/summary.csv", index_col="term")
+    shown = float(re.search(r"^r +(\S+)", run.stdout, re.MULTILINE)[1])
+    assert shown == pytest.approx(summary.loc["mfx:r", "mean"], abs=0.001)
+    assert shown < 0
+    assert run.stdout.rstrip().endswith(str(lab.out / "report.html"))
+    assert "fitting entry" in run.stderr
+    assert not re.search("snakemake|rule|SIMULATED", run.stdout + run.stderr, re.IGNORECASE)
+    outside = {path.name for path in lab.path.iterdir()} - {"out"}
+    assert outside == {"people.csv", "base.yaml", "entry.yaml"}
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["run", "entry.yaml", "--out", "out"]])
+def test_nothing_heavy_is_imported_when_there_is_nothing_to_do(lab, arguments):
+    run = lab.prefreg(*arguments, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = set(re.findall(r"\| +(\w+)$", run.stderr, re.MULTILINE))
+    assert run.returncode == 0
+    assert "prefreg" in imported
+    assert not imported & HEAVY
+
+
+def test_version(lab):
+    assert lab.prefreg("--version").stdout.split() == ["prefreg", prefreg.__version__]
+
+
+def test_check_shows_the_sample_intervals_and_priors_and_writes_nothing(lab):
+    before = set(lab.path.rglob("*"))
+    run = lab.prefreg("check", "entry.yaml", env={"PREFREG_CACHE": str(lab.path / "cache")})
+    assert run.returncode == 0
+    assert all(text in run.stdout for text in ("150 people", "0.146", "sd(r)"))
+    assert set(lab.path.rglob("*")) == before
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ("famliy: probit", "Did you mean 'family'?"),
+        ("data: absent.csv", "absent.csv"),
+        ("formula: entered ~ r + femle", "Did you mean 'female'?"),
+    ],
+)
+def test_bad_input_is_refused_before_compiling(lab, keys, message):
+    cache = lab.path / "cache"
+    studies = ["entry.yaml", lab.study("wrong", keys)]
+    run = lab.prefreg("run", *studies, "--out", "new", env={"PREFREG_CACHE": str(cache)})
+    assert run.returncode == 1
+    assert run.stderr.count(message) == run.stderr.count("Error") == 1
+    assert not list(cache.rglob("*"))
+
+
+def test_two_studies_with_one_name_are_refused(lab):
+    (lab.path / "other").mkdir()
+    (lab.path / "other/entry.yaml").write_text("based_on: ../base.yaml")
+    run = lab.run("entry.yaml", "other/entry.yaml")
+    assert run.returncode == 1
+    assert "Rename one" in run.stderr
+
+
+def test_a_failed_fit_leaves_the_others_finished_and_a_report(lab):
+    short = lab.study("short", "sampling: {ess: 2000, max_draws: 100}")
+    odd = lab.study("it's $(odd) é", "family: probit")
+    run = lab.run("entry.yaml", short, odd)
+    failure = json.loads((lab.out / "fits/short/fit.json").read_text())["failure"]
+    assert run.returncode == 1
+    assert run.stderr.count(failure) == 1
+    assert "fitting entry" not in run.stderr
+    tables = {path.stem for path in lab.out.glob("tables/*.csv")}
+    assert tables == {"estimates_entry", "estimates_it's $(odd) é", "side_by_side", "loo"}
+    assert "short" in (lab.out / "report.html").read_text()
+
+    again = lab.run("entry.yaml", short, odd)
+    assert again.returncode == 1
+    assert failure in again.stderr
+    assert "fitting" not in again.stderr
+
+
+def test_a_fit_that_fails_takes_its_old_table_with_it(lab):
+    assert lab.run("entry.yaml", "--ess", "2000", "--max-draws", "100").returncode == 1
+    assert not [*lab.out.glob("tables/*"), *lab.out.glob("fits/entry/summary.csv")]
+
+
+def test_numbers_depend_neither_on_cores_nor_on_how_jobs_are_started(lab):
+    files = ["fits/entry/summary.csv", "fits/entry/people.csv", "fits/entry/measurement.json"]
+    command = [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", "--cores", "1"]
+    settings = ["--config", "studies=entry.yaml", "prefork=false"]
+    targets = [f"results/{file}" for file in files]
+    subprocess.run([*command, *targets, *settings], cwd=lab.path, check=True, capture_output=True)
+    for file in files:
+        assert (lab.path / "results" / file).read_bytes() == (lab.out / file).read_bytes()
