@@ -141,6 +141,9 @@ def test_refused_formulas(build, formula, message):
 
 def test_refused_models(build, data):
     risk = {"task": "holt_laury", "column": "safe", "coding": "safe_count"}
+    data["invested"] = data.safe - 2
+    stake = {"task": "gneezy_potters", "column": "invested", "endowment": 10, "multiple": 3}
+    stake["win_chance"] = 0.5
     for row in range(10):
         data[f"row{row}"] = np.where(data.safe > row, "A", "B")
     rows = {
@@ -158,6 +161,7 @@ def test_refused_models(build, data):
             "method: sampled",
         ),
         ("y ~ r + s + t", {"preferences": {"r": rows, "s": risk, "t": risk}}, "at most 2"),
+        ("y ~ r", {"preferences": {"r": stake | {"population": {"jacobian": False}}}}, "improper"),
         ("y ~ r:s", {"preferences": {"r": risk, "s": risk}}, "multiplies preferences"),
         ("y ~ r + log(1 - r)", {"preferences": BOMB}, "not both"),
     ]:

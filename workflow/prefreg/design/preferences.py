@@ -102,6 +102,11 @@ def build_preference(
         raise InputError(f"preferences.{name}: nobody in the sample answered the task.")
     edges = cells[["lower", "upper"]].to_numpy(float).ravel()
     on_scale = to_population(task.scale, midpoints), to_population(task.scale, edges)
+    if not task.population.jacobian and (task.scale == "identity" or on_scale[1].max() == np.inf):
+        raise InputError(
+            f"preferences.{name}: `jacobian: false` needs a log scale, and `limits` that close the "
+            "open intervals. Without them the posterior is improper."
+        )
     population, sd_prior = population_defaults(*on_scale)
     natural = factor is None or factor.is_column
     mistakes = isinstance(task, PriceList) and task.inconsistent == "mistakes"
