@@ -99,18 +99,18 @@ def test_latex_compiles_and_prints_text_as_text(tmp_path, hostile):
     tables = {
         "short": table_of([*commands, "年"], caption=hostile, notes=[hostile], simulated=True),
         "long": table_of([hostile * 2, *alphabets, "–—‘’“”…€≤≥≠≈∞→√", "last row"]),
-        "wide": Table(pd.DataFrame(np.full((2, 20), -1 / 3))),
+        "wide": Table(pd.DataFrame(np.full((50, 20), -1 / 3))),
     }
     for name, table in tables.items():
         write_table(table, tmp_path / name)
     (tmp_path / "paper.tex").write_text(
-        r"\documentclass{article}\usepackage{booktabs,graphicx,longtable}\begin{document}"
+        r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}"
         r"\input{short}\input{wide}\input{long}\end{document}"
     )
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "paper"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
     assert run.returncode == 0, run.stdout
-    assert "Overfull" not in run.stdout
+    assert "Overfull" not in run.stdout and "too large" not in run.stdout
     printed = subprocess.check_output(["pdftotext", tmp_path / "paper.pdf", "-"], text=True)
     for text in [*commands[:4], "SIMULATED DATA", "−0.333", "δ", "[U+5E74]", "last row"]:
         assert text in printed

@@ -95,7 +95,7 @@ def intervals_figure(counts: Mapping[str, pd.DataFrame]) -> Figure:
         unbounded = rows["open"]
         for part, label, colour, hatch in [
             (rows[~unbounded], "Closed", COLOURS[0], None),
-            (rows[unbounded], "Open-ended, or at a limit", COLOURS[4], "////"),
+            (rows[unbounded], "Open-ended or capped", COLOURS[4], "////"),
         ]:
             if len(part):
                 bars = axes.barh(part.index, part["people"], 0.75, label=label, color=colour)

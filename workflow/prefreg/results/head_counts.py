@@ -26,7 +26,8 @@ def head_counts(intervals: pd.DataFrame, tasks: Mapping[str, Any]) -> dict[str, 
         rows = rows[["choice", "lower", "upper", "people"]].sort_values(_BOUNDS)
         if task.get("columns"):
             rows = _by_interval(rows)
-        ends = [-np.inf, np.inf, *(task.get("limits") or [])]
+        # A limit caps an open end, unless it is the zero at which a positive preference begins.
+        ends = [-np.inf, np.inf, *filter(None, task.get("limits") or [])]
         rows["open"] = rows[_BOUNDS].isin(ends).any(axis="columns")
         supplied = task["task"] == "interval"
         if supplied or len(rows) > _MOST_ROWS:

@@ -5,7 +5,7 @@ import unicodedata
 
 from prefreg.results.table import Table, one_line
 
-_FLOAT_ROWS = 40  # a longer table runs over pages
+_PAGE_ROWS = 34  # even, to keep an estimate with the interval below it
 _WRAP_CHARACTERS = 45  # a column with longer text is set as paragraphs
 
 _GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
@@ -79,31 +79,25 @@ def as_latex(table: Table) -> str:
         max(map(len, column)) > _WRAP_CHARACTERS
         for column in zip(table.headings, *cells, strict=True)
     ]
-    wrapped = rf"p{{{0.5 / max(1, sum(long)):.2f}\linewidth}}"
+    wrapped = rf"p{{{0.4 / max(1, sum(long)):.2f}\linewidth}}"
     layout = "".join(
         wrapped if w else "r" if n else "l" for n, w in zip(numeric, long, strict=True)
     )
-    caption = rf"\caption{{{escape(table.title)}}}"
-    head = [r"\toprule", _row(table.headings, [False] * len(numeric)), r"\midrule"]
-    body = [*(_row(row, numeric) for row in cells), r"\bottomrule"]
-    notes = [rf"{{\footnotesize\raggedright\noindent {escape(note)}\par}}" for note in table.notes]
-    if len(cells) > _FLOAT_ROWS:
-        lines = [
-            r"% Needs \usepackage{booktabs,longtable}",
-            r"\begingroup\scriptsize\setlength{\tabcolsep}{3pt}",
-            rf"\begin{{longtable}}{{{layout}}}",
-            *[caption + r" \\", *head, r"\endfirsthead", *head, r"\endhead", *body],
-            r"\end{longtable}\endgroup",
-            *notes,
-        ]
-    else:
-        lines = [
-            r"% Needs \usepackage{booktabs,graphicx}",
-            r"\begin{table}[htbp]\centering",
-            caption + r"\smallskip",
+    lines = [r"% Needs \usepackage{booktabs,graphicx}"]
+    # Several floats and not a longtable, which cannot be shrunk to the page's width.
+    for start in range(0, max(1, len(cells)), _PAGE_ROWS):
+        caption = escape(table.title + (" (continued)" if start else ""))
+        notes = table.notes if start + _PAGE_ROWS >= len(cells) else []
+        lines += [
+            r"\begin{table}[htbp]\centering" + (r"\addtocounter{table}{-1}" if start else ""),
+            rf"\caption{{{caption}}}\smallskip",
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-            *[rf"\begin{{tabular}}{{{layout}}}", *head, *body, r"\end{tabular}}\par\smallskip"],
-            *notes,
+            rf"\begin{{tabular}}{{{layout}}}",
+            *[r"\toprule", _row(table.headings, [False] * len(numeric)), r"\midrule"],
+            *(_row(row, numeric) for row in cells[start : start + _PAGE_ROWS]),
+            r"\bottomrule",
+            r"\end{tabular}}\par\smallskip",
+            *(rf"{{\footnotesize\raggedright\noindent {escape(note)}\par}}" for note in notes),
             r"\end{table}",
         ]
     return "\n".join(lines) + "\n"

@@ -18,14 +18,15 @@ _COLUMNS = {
     "elpd": "ELPD",
     "se": "SE",
     "elpd_diff": "Difference",
-    "se_diff": "SE of difference",
-    "p_loo": "Effective parameters",
-    "max_k": "Largest Pareto k",
+    "se_diff": "Its SE",
+    "p_loo": "Parameters",
+    "max_k": "Largest k",
     "remark": "Remark",
 }
 _NOTES = [
     "ELPD is the expected log probability of a left-out person's outcomes, given their choices in"
-    " the tasks; higher is better. A difference within two of its standard errors is weak evidence."
+    " the tasks; higher is better. A difference within two standard errors is weak evidence.",
+    "Parameters is their effective number, and k is the Pareto diagnostic.",
 ]
 
 

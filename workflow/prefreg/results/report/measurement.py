@@ -23,8 +23,10 @@ _MOVED = (
 
 
 def finding(assessment: Assessment) -> Callout:
-    tone = _TONES[assessment.well_measured]
-    return Callout(_FINDINGS[assessment.well_measured], assessment.verdict, tone)
+    title = _FINDINGS[assessment.well_measured]
+    if assessment.well_measured is False and len(assessment.preferences) > 1:
+        title = "Not every preference is well measured"
+    return Callout(title, assessment.verdict, _TONES[assessment.well_measured])
 
 
 def evidence(assessment: Assessment, simulated: bool) -> list[Block]:

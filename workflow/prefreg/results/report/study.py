@@ -20,6 +20,10 @@ _EFFECT_OF = {
     "ordered_logit": "the expected score",
     "ordered_probit": "the expected score",
 }
+_PARAMETERS = (
+    "A preference's mean and sd are on its population's scale, which may be a log. "
+    "Under a Student-t population, sd is the scale and df the degrees of freedom."
+)
 
 
 def study_section(fit: Fit) -> Section:
@@ -62,7 +66,8 @@ def _estimates(fit: Fit) -> list[Block]:
         "Population and other parameters": estimates[estimates["kind"] == "parameter"],
     }.items():
         if len(rows):
-            blocks.append(Details(summary, [posterior_table(rows, "Term", "", [], simulated)]))
+            notes = [_PARAMETERS] if "parameter" in set(rows["kind"]) else []
+            blocks.append(Details(summary, [posterior_table(rows, "Term", "", notes, simulated)]))
     return blocks
 
 
@@ -95,7 +100,7 @@ def _intervals(fit: Fit) -> list[Block]:
         ]
         caption = (
             f"People in each interval of {name}, with their choice in brackets. "
-            "Hatched intervals are open-ended, or end at a stated limit."
+            "Hatched intervals are open-ended, or only capped."
         )
         blocks.append(Bars(bars, caption, fit.study.simulated))
     return blocks
