@@ -81,7 +81,7 @@ def trust_scale_effects(fit: Fit) -> Table:
 def _table(fit: Fit, frame: pd.DataFrame, caption: str, note: str, shown: dict[str, str]) -> Table:
     kept = [column for column in (*shown, "quantity") if column in frame]
     notes = [note, *divergence_note(fit.record)]
-    return Table(frame[kept], caption, notes, fit.study.simulated, shown)
+    return Table(frame[kept], caption, notes, fit.study.simulated, shown, digits=4)
 
 
 ADDITIONS = {build.__name__: build for build in (gender_gap, intensive_margin, trust_scale_effects)}

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from prefreg.chapter.errata import cite
 from prefreg.chapter.layouts import LAYOUT_OF, PREFERENCE_EFFECTS, arrange
+from prefreg.results.estimate import Estimate
 from prefreg.results.fitted import Fit
 from prefreg.results.table import format_number
 
 Finding = tuple[bool, str]  # whether the conclusion holds, and the evidence
+_SMALL_SHIFT = 0.2
 _FATES: dict[tuple[bool, ...], str] = {  # by whether it holds as published, and once corrected
     (True, True): "survives",
     (True, False): "does not survive",
@@ -91,9 +94,22 @@ def what_changes(example: str, published: Fit, corrected: Fit) -> str:
     shift = ((after["mean"] - before["mean"]) / before["sd"]).abs()
     most = shift.idxmax()
     changed = list(after.index[_clear_of_zero(before) != _clear_of_zero(after)])
+    move = f"no row's mean moves by more than {_SMALL_SHIFT} of its published SD"
+    if shift[most] > _SMALL_SHIFT:
+        move = (
+            f"the row that moves most is {most}: from {format_number(before['mean'][most])} to "
+            f"{format_number(after['mean'][most])}, or {shift[most]:.1f} of its published SDs"
+        )
     return (
-        f"Without {LAYOUT_OF[example].errata}, the row that moves most is {most}: from "
-        f"{format_number(before['mean'][most])} to {format_number(after['mean'][most])}, or "
-        f"{shift[most]:.1f} of its published SDs. Whether the 95% interval includes zero changes "
-        f"for {', '.join(changed) or 'no row'}."
+        f"Without {cite(LAYOUT_OF[example].errata)}, {move}. Whether the 95% interval includes "
+        f"zero changes for {', '.join(changed) or 'no row'}."
     )
+
+
+def both_versions(example: str, published: Fit, corrected: Fit) -> list[Estimate]:
+    """The table's rows under each version, for a forest plot."""
+    return [
+        Estimate(str(label), version, row["mean"], row["q2.5"], row["q97.5"])
+        for version, fit in (("Published", published), ("Corrected", corrected))
+        for label, row in _rows(fit, example).iterrows()
+    ]

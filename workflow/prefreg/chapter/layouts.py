@@ -20,7 +20,8 @@ class Layout:
     rows: dict[str, str]  # the chapter's label, and our term
     columns: dict[str, str]  # our column, and its heading
     digits: int
-    errata: str  # those that are known to touch it
+    errata: tuple[int, ...]  # those that touch it
+    notes: tuple[str, ...] = ()
 
 
 LAYOUTS = {
@@ -42,7 +43,11 @@ LAYOUTS = {
         | _QUANTILES
         | {"n_eff": "n_eff", "Rhat": "Rhat"},
         digits=2,
-        errata="errata 1 and 2",
+        errata=(1, 2),
+        notes=(
+            "beta[1] and r_mean[1] are constants. beta[2], r_mean[2] and the marginal effect "
+            "MFX_X[1] belong to being female, and alpha and MFX_r to r.",
+        ),
     ),
     "table_9_2": Layout(
         "9.2",
@@ -61,7 +66,7 @@ LAYOUTS = {
         },
         {"mean": "Mean", "sd": "SD"} | _QUANTILES,
         digits=3,
-        errata="errata 1, 3, 4 and, where the workbook causes it, 7",
+        errata=(1, 3, 4, 7),
     ),
     "table_9_3": Layout(
         "9.3",
@@ -75,7 +80,7 @@ LAYOUTS = {
         },
         INTERVAL,
         digits=4,
-        errata="erratum 5",
+        errata=(5,),
     ),
     "table_9_4": Layout(
         "9.4",
@@ -90,7 +95,7 @@ LAYOUTS = {
         },
         INTERVAL,
         digits=3,
-        errata="erratum 6",
+        errata=(6,),
     ),
 }
 LAYOUT_OF = {example: LAYOUTS[table] for table, example in EXAMPLES.items()}

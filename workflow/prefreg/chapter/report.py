@@ -8,7 +8,8 @@ from prefreg.chapter import verdict as verdicts
 from prefreg.chapter.additions import ADDITIONS
 from prefreg.chapter.catalogue import EXAMPLES, STUDIES, TABLES
 from prefreg.chapter.cleaners.cooperation import COVARIATES
-from prefreg.chapter.conclusions import CONCLUSIONS, judge, what_changes
+from prefreg.chapter.conclusions import CONCLUSIONS, both_versions, judge, what_changes
+from prefreg.chapter.errata import ERRATA
 from prefreg.chapter.figures import effect_densities, stake_curve
 from prefreg.chapter.layouts import LAYOUTS
 from prefreg.chapter.provenance import Provenance, read_provenance
@@ -21,6 +22,7 @@ from prefreg.results.report.blocks import (
     Block,
     Callout,
     Details,
+    Forest,
     Heading,
     Picture,
     Section,
@@ -38,16 +40,15 @@ _SHOWN_DATA_SETS = ("competition", "competition_intensive", "cooperation_coded",
 
 
 def sections(results: Path) -> list[Section]:
-    """Verdict, provenance, conclusions, published against corrected, additions and cleaning."""
+    """Verdict, provenance, conclusions, published against corrected, and additions."""
     fits = {name: load_fit(results / "fits" / name) for name in STUDIES}
     provenance = {name: read_provenance(results, name) for name in _SHOWN_DATA_SETS}
     return [
         _verdict(verdicts.read_verdict(results / "verdict.csv"), fits),
-        _provenance(provenance),
+        _provenance(results, provenance),
         _conclusions(fits),
         _published_against_corrected(fits),
         _additions(fits),
-        _cleaning(results, provenance),
     ]
 
 
@@ -89,7 +90,7 @@ def _verdict(verdict: pd.DataFrame, fits: dict[str, Fit]) -> Section:
     return Section("Verdict", blocks)
 
 
-def _provenance(provenance: dict[str, Provenance]) -> Section:
+def _provenance(results: Path, provenance: dict[str, Provenance]) -> Section:
     files = pd.DataFrame(
         (SOURCES[DATA_SETS[name].source].citation, p.file, _ORIGINS[p.origin], p.sha256[:12])
         for name, p in provenance.items()
@@ -98,10 +99,10 @@ def _provenance(provenance: dict[str, Provenance]) -> Section:
     wanted = dict.fromkeys(DATA_SETS[name].source for name, p in provenance.items() if p.simulated)
     if wanted:
         places = "; ".join(f"{SOURCES[key].citation} from {SOURCES[key].where}" for key in wanted)
-        blocks.append(
-            f"Results from simulated files are no replication. To make one, get the data of "
-            f"{places}. Put them in data/raw, as data/README.md describes, and run again."
-        )
+        advice = f"Get the data of {places}. Put them in data/raw (see data/README.md), and rerun."
+        blocks.append(Details("Where to get the real files", [advice]))
+    blocks += _cleaning(results, provenance)
+    blocks += [f"{p.file}: {note}" for p in provenance.values() for note in p.notes]
     workbook = provenance["cooperation_coded"]
     subject = "this simulated workbook" if workbook.simulated else "this workbook"
     if workbook.text_columns:
@@ -123,7 +124,7 @@ def _versions(fits: dict[str, Fit], example: str) -> tuple[Fit, Fit]:
 def _conclusions(fits: dict[str, Fit]) -> Section:
     blocks: list[Block] = [
         "Each conclusion that the chapter draws is tested on the model as its code has it "
-        "(published) and as its text has it (corrected). docs/errata.md explains the differences."
+        "(published) and as its text has it (corrected). The next section lists the differences."
     ]
     for conclusion in CONCLUSIONS:
         published, corrected = _versions(fits, conclusion.example)
@@ -133,10 +134,11 @@ def _conclusions(fits: dict[str, Fit]) -> Section:
             fate, tone = f"{fate} on {SIMULATED}", "plain"
             evidence += " This says nothing about the authors' data."
         blocks.append(Callout(f"{conclusion.claim}: {fate}", evidence, tone))
-    blocks.append(
-        "The chapter also doubts that the investment task measures r well enough. The sections "
-        "on the trust studies below test that."
-    )
+    trust = fits["trust_binary-corrected"]
+    if trust.assessment:
+        stamp = f", on {SIMULATED}" if trust.study.simulated else ""
+        title = f"The chapter doubts that the investment task measures r well. Our check{stamp}"
+        blocks.append(Callout(title, trust.assessment.verdict))
     return Section("Which conclusions survive", blocks)
 
 
@@ -146,10 +148,17 @@ def _published_against_corrected(fits: dict[str, Fit]) -> Section:
         versions = _versions(fits, example)
         passed = [fit for fit in versions if not fit.record.failure]
         blocks.append(Heading(f"Table {LAYOUTS[table].number}"))
+        blocks += [f"Erratum {number}. {ERRATA[number]}" for number in LAYOUTS[table].errata]
         if len(passed) < len(versions):
             blocks.append("A fit failed its diagnostics, so there is nothing to compare.")
         else:
-            blocks += [what_changes(example, *versions), side_by_side_table(table, *versions)]
+            numbers = side_by_side_table(table, *versions)
+            caption = " ".join([f"{LAYOUTS[table].subject}.", *numbers.notes[1:]])
+            blocks += [
+                what_changes(example, *versions),
+                Forest(both_versions(example, *versions), caption, numbers.simulated),
+                Details("The same as a table", [numbers]),
+            ]
         if example == "cooperation" and passed:
             picture = png_bytes(effect_densities(passed), passed[0].study.simulated)
             caption = "Figure 9.1: posterior densities of the marginal effects on cooperation."
@@ -171,18 +180,11 @@ def _additions(fits: dict[str, Fit]) -> Section:
     return Section("What the chapter leaves out", blocks)
 
 
-def _cleaning(results: Path, provenance: dict[str, Provenance]) -> Section:
+def _cleaning(results: Path, provenance: dict[str, Provenance]) -> list[Details]:
     headings = {"step": "Step", "dropped": "Dropped", "remaining": "Remaining"}
-    return Section(
-        "From raw files to analysis data",
-        [
-            Table(
-                read_csv(results / "cleaned" / f"{name}.flow.csv", ["step"]),
-                record.file,
-                record.notes,
-                record.simulated,
-                headings,
-            )
-            for name, record in provenance.items()
-        ],
-    )
+    blocks = []
+    for name, record in provenance.items():
+        flow = read_csv(results / "cleaned" / f"{name}.flow.csv", ["step"])
+        table = Table(flow, "Rows dropped by each step", [], record.simulated, headings)
+        blocks.append(Details(f"Cleaning {record.file}", [table]))
+    return blocks

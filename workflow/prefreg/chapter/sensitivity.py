@@ -10,6 +10,7 @@ from prefreg.results.fitted import Fit
 from prefreg.results.study_tables import divergence_note
 from prefreg.results.table import Table
 
+_PLAIN_LABELS = {"MFX_X[1]": "Female", "MFX_r": "r"}
 _DEGREE_DUMMY = r"C\(degree\)\[T\.(\d+)(?:\.0)?\]"
 
 
@@ -24,9 +25,7 @@ def sensitivity_frame(fits: list[Fit]) -> pd.DataFrame:
         part = effects.reset_index().assign(
             study=name,
             example=example,
-            version=version,
             variant=fit.study.title if change else version.capitalize(),
-            is_variant=bool(change),
             people=fit.record.people,
             status="failed" if fit.record.failure else "passed",
         )
@@ -37,7 +36,7 @@ def sensitivity_frame(fits: list[Fit]) -> pd.DataFrame:
 
 def _effects(fit: Fit, example: str) -> pd.DataFrame:
     """The table's marginal effects or, where it prints none, its slopes."""
-    printed = LAYOUT_OF[example].rows
+    printed = {_PLAIN_LABELS.get(k, k): term for k, term in LAYOUT_OF[example].rows.items()}
     rows = {label: term for label, term in printed.items() if term.startswith("mfx:")} or {
         label: term for label, term in printed.items() if term != "Intercept"
     }

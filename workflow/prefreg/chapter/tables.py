@@ -7,6 +7,7 @@ import pandas as pd
 
 from prefreg.chapter.additions import ADDITIONS
 from prefreg.chapter.catalogue import SENSITIVITY_TABLES, TABLES
+from prefreg.chapter.errata import cite
 from prefreg.chapter.layouts import INTERVAL, LAYOUTS, LOG_DENSITY, PREFERENCE_EFFECTS, arrange
 from prefreg.chapter.sensitivity import degree_table, sensitivity_table
 from prefreg.results import table_files
@@ -32,13 +33,13 @@ def _build(name: str, fits: list[Fit]) -> Table:
         return side_by_side_table(name.removesuffix("_side_by_side"), *fits)
     exhibit = name.removesuffix("_corrected")
     table = _printed_table(exhibit, fits[0]) if exhibit in LAYOUTS else _probabilities(fits[0])
-    errata = LAYOUTS.get(exhibit, LAYOUTS["table_9_2"]).errata
+    errata = cite(LAYOUTS.get(exhibit, LAYOUTS["table_9_2"]).errata)
     if name == exhibit:
         version = "as published"
         note = f"Keeps the chapter's {errata} (docs/errata.md); {name}_corrected does not."
     else:
         version = "corrected"
-        note = f"Without the chapter's {errata} (docs/errata.md); {exhibit} keeps them."
+        note = f"Without the chapter's {errata} (docs/errata.md); compare {exhibit}."
     return replace(
         table,
         caption=table.caption.replace(":", f", {version}:", 1),
@@ -49,15 +50,13 @@ def _build(name: str, fits: list[Fit]) -> Table:
 
 def _printed_table(name: str, fit: Fit) -> Table:
     require_draws(fit.posterior)
-    layout, summary, notes = LAYOUTS[name], read_csv(fit.folder / "summary.csv"), []
+    layout, summary = LAYOUTS[name], read_csv(fit.folder / "summary.csv")
+    notes = list(layout.notes)
     if LOG_DENSITY in layout.rows:
         log_density = {LOG_DENSITY: fit.posterior.sample_stats["lp"]}
         only = replace(fit.posterior, coefficients={}, effects={}, parameters=log_density)
         summary = pd.concat([summary, summarise(only)])
-        notes.append(
-            "beta[1] and r_mean[1] are constants; beta[2], r_mean[2] and MFX_X[1] belong to being "
-            "female, and alpha to r. The SE, n_eff (bulk ESS), Rhat and lp__ describe our sampler."
-        )
+        notes.append("The SE, n_eff (bulk ESS), Rhat and lp__ describe our sampler.")
     frame = arrange(summary.rename(columns={"ess_bulk": "n_eff", "rhat": "Rhat"}), layout.rows)
     return Table(
         frame[["term", *layout.columns, "quantity"]],
@@ -92,7 +91,7 @@ def side_by_side_table(name: str, published: Fit, corrected: Fit) -> Table:
     for version in versions:
         columns |= {f"{version}_{column}": heading for column, heading in INTERVAL.items()}
         columns[f"{version}_mean"] = f"{version.capitalize()} mean"
-    notes = [f"The two differ in {layout.errata} (docs/errata.md)."]
+    notes = [f"The two differ in {cite(layout.errata)} (docs/errata.md).", *layout.notes]
     for version, fit in versions.items():
         notes += [f"{version.capitalize()}: {note}" for note in divergence_note(fit.record)]
     return Table(
