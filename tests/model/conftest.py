@@ -13,7 +13,9 @@ EDGES = {
 
 
 def _preference(name, female, rng, scale="identity", regressor="natural", edges=None, **keys):
-    value = keys.pop("mean", 0.3) + 0.3 * female + keys.pop("sd", 0.7) * rng.normal(size=len(female))
+    value = (
+        keys.pop("mean", 0.3) + 0.3 * female + keys.pop("sd", 0.7) * rng.normal(size=len(female))
+    )
     natural = {"identity": value, "log": np.exp(value), "log1m": 1 - np.exp(value)}[scale]
     edges = np.array(edges or EDGES[scale], float)
     seen, answer = np.unique(np.searchsorted(edges, natural) - 1, return_inverse=True)
@@ -91,7 +93,9 @@ def _simulated(
     priors = [Prior(scale=scale / (unit if term == "x" else 1)) for term in columns]
     settings = [Setting(columns=[0], x=[[value]]) for value in (0, 1)]
     effects = [Effect(name="mfx:female", kind="contrast", before=settings[0], after=settings[1])]
-    effects += [Effect(name="mfx:r", kind="preference", by_category="ordered" in family)][: len(made)]
+    effects += [Effect(name="mfx:r", kind="preference", by_category="ordered" in family)][
+        : len(made)
+    ]
     return Problem(
         people=[str(number) for number in range(people)],
         outcome=_outcome(family, person, eta, rng),

@@ -37,7 +37,7 @@ HOSTILE = {
     "degrees of freedom near 1": ({"df_prior": Prior()}, {"df": 0.9}),
     "a large coefficient": ({}, {"r": 25}),
     "outcomes far in a tail": ({"family": "probit"}, {"Intercept": -45}),
-    "bounds far in a tail": ({"family": "interval"}, {"Intercept": 50, "r": 0.1}),
+    "bounds far in a tail": ({"family": "interval"}, {"Intercept": 50, "r": 0.01}),
 }
 
 

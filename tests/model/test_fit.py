@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from prefreg.errors import InputError
 from prefreg.model.fit import fit_problem, without_outcome
 from prefreg.model.problem import Prior
 from prefreg.study.sampling import Sampling
@@ -169,7 +168,11 @@ def test_a_spent_budget_is_retried_and_then_fails_with_advice(simulated):
     assert not posterior.draws
 
 
-def test_mistakes_cannot_be_sampled(simulated):
-    problem = simulated(preferences=[{"mistake_prior": Prior(scale=0.2)}])
-    with pytest.raises(InputError, match="method: sampled"):
-        fit_problem(problem, Sampling(method="sampled"))
+def test_an_outlier_beyond_the_nodes_gets_the_sampled_answer(simulated):
+    problem = simulated("linear", people=200, slope=8, prior_scale=20)
+    (r,), y = problem.preferences, problem.outcome.lower.copy()
+    outlier = np.flatnonzero(np.isinf(r.upper[r.answer]))[0]
+    y[outlier] = 120  # which only an r some twenty population sds out explains
+    outcome = problem.outcome.model_copy(update={"lower": y, "upper": y})
+    problem = problem.model_copy(update={"outcome": outcome})
+    assert_same(fit(problem), fit(problem, method="sampled", seed=1))

@@ -27,7 +27,10 @@ class Batch:
         return self.rule.values[:, self.node]
 
     def log_choice(self, theta: Floats) -> Floats:
-        """Log weights (nodes, people, draws) given the task alone, up to a constant in each draw."""
+        """Log weights given the task alone, which broadcast to (nodes, people, draws).
+
+        Like the other densities here, they omit what is constant in each draw.
+        """
         joint, layout = self.joint, self.joint.layout
         _, member, number = np.unique(joint.group[self.people], True, True)
         node = self.node[:, member]
@@ -36,7 +39,7 @@ class Batch:
         for at in layout.at["mistakes"]:
             log_odds = np.log(theta[:, at] / (1 - theta[:, at]))
             weights += self.rule.mistakes[layout.owner[at], node, None] * log_odds
-        return weights[:, number]
+        return weights if len(member) == 1 else weights[:, number]
 
     def log_joint(self, draws: Draws) -> Floats:
         """The same, given the outcomes too."""
@@ -49,21 +52,23 @@ class Batch:
         chosen = np.zeros((len(self.people), len(draws)), np.int64)
         if len(self.node) > 1:
             weights = self.log_joint(draws)
-            weights = np.exp(np.maximum(weights - weights.max(axis=0), -60))
-            left = rng.random(chosen.shape) * weights.sum(axis=0)
+            weights -= weights.max(axis=0)
+            weights = np.exp(np.maximum(weights, -60, dtype=np.float32))
+            left = rng.random(chosen.shape, np.float32) * weights.sum(axis=0)
             for weight in weights[:-1]:
                 left -= weight
                 chosen += left > 0
         return self.rule.values[:, self.node[0, :, None] + chosen]
 
 
-def batches(joint: Joint, rule: Rule, draws: int) -> Iterator[Batch]:
-    """Everyone once."""
-    counts, first = rule.counts[joint.block], rule.first[joint.block]
-    order = np.argsort(joint.group, kind="stable")
+def batches(joint: Joint, rule: Rule, draws: int, among: Ints | None = None) -> Iterator[Batch]:
+    """Everyone once, or the people `among`, in order of their number of nodes."""
+    among = _by_cost(joint, rule) if among is None else among
+    counts = rule.counts[joint.block[among]]
     for count in np.unique(counts):
-        for people in split(joint, order[counts[order] == count], count * draws):
-            yield Batch(joint, rule, people, first[people] + np.arange(count)[:, None])
+        for people in split(joint, among[counts == count], int(count) * draws):
+            first = rule.first[joint.block[people]]
+            yield Batch(joint, rule, people, first + np.arange(count)[:, None])
 
 
 def split(joint: Joint, people: Ints, numbers_per_row: int) -> list[Ints]:
@@ -73,15 +78,24 @@ def split(joint: Joint, people: Ints, numbers_per_row: int) -> list[Ints]:
 
 
 def preference_draws(
-    joint: Joint, rule: Rule | None, draws: Draws, rng: np.random.Generator
+    joint: Joint, rule: Rule | None, draws: Draws, rng: np.random.Generator, uses: int = 1
 ) -> Iterator[tuple[Ints, Floats]]:
-    """Batches of people with their preferences: as sampled, or drawn now if integrated out."""
+    """Batches of people with their preferences: as sampled, or drawn now if integrated out.
+
+    A batch leaves room for `uses` numbers for each row and draw.
+    """
+    numbers = len(draws) * max(uses, 3)
     if draws.preference is not None:
-        for people in split(joint, joint.people, len(draws)):
+        for people in split(joint, joint.people, numbers):
             yield people, draws.preference[:, people]
     elif rule is not None:
-        for batch in batches(joint, rule, len(draws)):
-            yield batch.people, batch.draw(draws, rng)
+        for people in split(joint, _by_cost(joint, rule), numbers):
+            found = [batch.draw(draws, rng) for batch in batches(joint, rule, len(draws), people)]
+            yield people, np.hstack(found)
+
+
+def _by_cost(joint: Joint, rule: Rule) -> Ints:
+    return np.lexsort((joint.group, rule.counts[joint.block]))
 
 
 def log_sum(log_terms: Floats) -> Floats:

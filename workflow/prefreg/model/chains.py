@@ -54,7 +54,10 @@ class Attempt:
     def faults(self, sampling: Sampling, care: Care) -> dict[str, str]:
         """What is wrong, by kind."""
         found, draws = {}, len(self.run.draws)
-        worst, scarcest = max(self.rhat, key=self.rhat.__getitem__), min(self.ess, key=self.ess.__getitem__)
+        worst, scarcest = (
+            max(self.rhat, key=self.rhat.__getitem__),
+            min(self.ess, key=self.ess.__getitem__),
+        )
         if self.rhat[worst] > MOST_RHAT:
             found["rhat"] = f"R-hat of {worst} is {self.rhat[worst]:.3f}, above {MOST_RHAT}"
         if self.ess[scarcest] < sampling.ess:
@@ -81,7 +84,9 @@ def warm_up(
     starts = rng.standard_normal((chains, engine.size))
     starts[:, : len(engine.plan.centre)] *= care.dispersion
     step = engine.size**-0.25
-    return engine.sample(starts, iterations, step, _seed(rng), parallel, care.warmup, care.acceptance)
+    return engine.sample(
+        starts, iterations, step, _seed(rng), parallel, care.warmup, care.acceptance
+    )
 
 
 def attempt(

@@ -23,21 +23,17 @@ def marginal_effects(
     response = joint.response(draws.theta)
     totals = np.zeros((len(effects), response.curves, len(draws)))
 
-    for people, values in preference_draws(joint, rule, draws, rng):
+    for people, values in preference_draws(joint, rule, draws, rng, response.curves):
         index, owner, copies = rows.of(people)
         scene = _Scene(joint, draws, index, people[owner], values[:, owner])
-        eta = scene.predictor(Setting())
-        slopes: list[Floats] = []
-        for total, effect, weight in zip(totals, effects, weights[:, index] * copies, strict=True):
+        slope = response.slope(scene.predictor(Setting()))
+        row_weights = (weights[:, index] * copies).astype(slope.dtype)
+        for total, effect, weight in zip(totals, effects, row_weights, strict=True):
             if effect.kind == "contrast":
                 after, before = scene.predictor(effect.after), scene.predictor(effect.before)
-                for c in range(response.curves):
-                    total[c] += weight @ (response.predict(c, after) - response.predict(c, before))
-                continue
-            slopes = slopes or [response.slope(c, eta) for c in range(response.curves)]
-            change = (weight[:, None] * scene.derivative(effect)).astype(slopes[0].dtype)
-            for c, slope in enumerate(slopes):
-                total[c] += np.einsum("rs,rs->s", change, slope)
+                total += weight @ (response.predict(after) - response.predict(before))
+            else:
+                total += weight @ (slope * scene.derivative(effect).astype(slope.dtype))
 
     found: dict[str, Floats] = {}
     for effect, total in zip(effects, totals, strict=True):
@@ -63,7 +59,9 @@ class _Scene:
             values = self.values.copy()
             for p, design in setting.means.items():
                 observed = joint.problem.preferences[p].mean.x
-                change = np.broadcast_to(design, observed.shape)[self.person] - observed[self.person]
+                change = (
+                    np.broadcast_to(design, observed.shape)[self.person] - observed[self.person]
+                )
                 values[p] += joint.population_mean(self.theta, p, change)
             regressors = joint.regressors(values)
         return joint.predictor(self.theta, self._set(self.x, setting), regressors) + self.effect

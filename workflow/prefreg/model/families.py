@@ -60,43 +60,44 @@ class Response:
         """How many predictions there are: P(y above each cut-point), or the expected outcome."""
         return max(len(self.cuts), 1)
 
-    def predict(self, curve: int, eta: Floats) -> Floats:
-        """One prediction."""
+    def predict(self, eta: Floats) -> Floats:
+        """The predictions, along a new first axis."""
         if len(self.cuts):
-            return self._cdf(self._from_cut(curve, eta))
+            return self._cdf(self._from_cuts(eta))
         if self.outcome.response == "share":
-            return sum(weight * share for weight, share in self._shares(eta))
+            return np.asarray(sum(weight * share for weight, share in self._shares(eta)))
         expected = eta
         for sign, limit in self._limits():
             beyond = sign * (eta - limit) / self.sigma
             expected = expected - sign * self.sigma * (beyond * ndtr(beyond) + _density(beyond))
-        return expected
+        return expected[None]
 
-    def slope(self, curve: int, eta: Floats) -> Floats:
-        """That prediction's derivative in `eta`."""
+    def slope(self, eta: Floats) -> Floats:
+        """Their derivatives in `eta`."""
         if len(self.cuts):
-            x = self._from_cut(curve, eta)
+            x = self._from_cuts(eta)
             if self.link == 2:
                 return _density(x)
-            chance = self._cdf(x)
-            return chance * (1 - chance) * (1 if self.link == 1 else 3 * 0.07056 * x * x + 1.5976)
+            slope = self._cdf(x)
+            slope -= slope * slope
+            return slope if self.link == 1 else slope * (3 * 0.07056 * x * x + 1.5976)
         if self.outcome.response == "share":
-            return sum(weight * share * (1 - share) for weight, share in self._shares(eta))
+            return np.asarray(sum(weight * s * (1 - s) for weight, s in self._shares(eta)))
         inside = np.ones_like(eta)
         for sign, limit in self._limits():
             inside -= ndtr(sign * (eta - limit) / self.sigma)
-        return inside
+        return inside[None]
 
     def simulate(self, eta: Floats, rng: np.random.Generator) -> Floats:
         """New outcomes: categories from 0, or values before any censoring."""
         if not len(self.cuts):
             return eta + self.sigma * rng.standard_normal(eta.shape)
-        uniform = rng.random(eta.shape)
-        return np.sum([uniform < self.predict(c, eta) for c in range(self.curves)], axis=0)
+        return (rng.random(eta.shape) < self.predict(eta)).sum(axis=0, dtype=float)
 
-    def _from_cut(self, curve: int, eta: Floats) -> Floats:
+    def _from_cuts(self, eta: Floats) -> Floats:
         # Single precision halves the time, and an average of probabilities needs no more.
-        return np.clip(eta - self.cuts[curve], -1e9, 1e9).astype(np.float32)
+        beyond_first = np.clip(eta - self.cuts[0], -1e9, 1e9).astype(np.float32)
+        return beyond_first - (self.cuts - self.cuts[0]).astype(np.float32)[:, None]
 
     def _limits(self) -> list[tuple[int, float]]:
         if self.outcome.response != "censored":
@@ -109,7 +110,7 @@ class Response:
         points = np.linspace(-6, 6, int(np.clip(10 * self.sigma.max(), 15, 201)))
         weights = _density(points)
         for point, weight in zip(points, weights / weights.sum(), strict=True):
-            yield weight, _sigmoid(eta + self.sigma * point)
+            yield float(weight), _sigmoid((eta + self.sigma * point).astype(np.float32))[None]
 
     def _cdf(self, x: Floats) -> Floats:
         return ndtr(x) if self.link == 2 else _sigmoid(self._log_odds(x))
@@ -127,11 +128,16 @@ def _density(x: Floats) -> Floats:
 
 # NumPy's vectorised functions are several times faster than SciPy's expit and log_expit.
 def _sigmoid(x: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(0.5 * x)
+    chance = np.tanh(0.5 * x)
+    chance += 1
+    chance *= 0.5
+    return chance
 
 
 def _log_sigmoid(x: Floats) -> Floats:
-    return np.minimum(x, 0) - np.log1p(np.exp(np.maximum(-np.abs(x), -40)))
+    excess = np.minimum(np.abs(x), 30, dtype=np.float32)
+    np.log1p(np.exp(np.negative(excess, out=excess), out=excess), out=excess)
+    return np.minimum(x, 0) - excess
 
 
 def _log1m_exp(x: Floats) -> Floats:

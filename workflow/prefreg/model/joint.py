@@ -28,7 +28,9 @@ class Draws:
 
     def take(self, which: Ints) -> "Draws":
         """Some of the draws."""
-        personal = [x if x is None else x[..., which] for x in (self.person_effect, self.preference)]
+        personal = [
+            x if x is None else x[..., which] for x in (self.person_effect, self.preference)
+        ]
         return Draws(self.theta[which], *personal)
 
     def effect_of(self, people: Ints) -> Floats:

@@ -1,6 +1,5 @@
 """Whether to integrate each person's preferences out or to sample them."""
 
-from prefreg.errors import InputError
 from prefreg.model.joint import Joint
 from prefreg.model.problem import Problem
 
@@ -17,11 +16,6 @@ def can_sample(problem: Problem) -> bool:
 def methods_to_try(joint: Joint, asked: str) -> list[str]:
     """The faster method, then the other if it may succeed where that one fails."""
     problem = joint.problem
-    if not can_sample(problem) and asked == "sampled":
-        raise InputError(
-            "`method: sampled` cannot fit mistakes, or time bounds that move with risk preference. "
-            "Remove that line."
-        )
     if not problem.preferences or not can_sample(problem):
         return ["integrated"]
     if asked != "auto":

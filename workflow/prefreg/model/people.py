@@ -114,7 +114,10 @@ def _quantiles(values: Floats, weights: Floats, levels: tuple[float, ...]) -> Fl
     found = []
     for level in levels:
         passed = (middle < level).sum(axis=0)
-        low, high = (np.maximum(passed - 1, 0), column), (np.minimum(passed, len(values) - 1), column)
+        low, high = (
+            (np.maximum(passed - 1, 0), column),
+            (np.minimum(passed, len(values) - 1), column),
+        )
         share = (level - middle[low]) / np.maximum(middle[high] - middle[low], 1e-12)
         found.append(values[low] + np.clip(share, 0, 1) * (values[high] - values[low]))
     return np.array(found)

@@ -24,6 +24,7 @@ def program_key() -> str:
 
 def executable() -> Path:
     """The compiled program, built first if the cache does not have it."""
+    ensure_cmdstan()  # even if it is built, since it links to CmdStan's libraries
     program = plain_cache() / "programs" / program_key() / NAME
     build_once(program.parent, partial(_compile, program))
     return program
@@ -32,7 +33,6 @@ def executable() -> Path:
 def _compile(program: Path, scratch: Path) -> None:
     from cmdstanpy import compile_stan_file  # slow, and the Snakefile imports this module
 
-    ensure_cmdstan()
     # A copy, since the checkout may be read-only or have a path that make cannot take.
     for source in SOURCES.rglob("*.stan"):
         copy = scratch / source.relative_to(SOURCES)

@@ -1,7 +1,7 @@
 """Gauss-Legendre nodes over the cells that each block's answers allow."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 from scipy.special import roots_legendre
@@ -51,7 +51,7 @@ class Rule:
     mistakes: Floats  # (preferences, nodes)
     log_weight: Floats  # (nodes,)
 
-    @property
+    @cached_property
     def first(self) -> Ints:
         """Each block's first node."""
         return starts(self.counts)
@@ -131,13 +131,13 @@ def _bounds(
 def _place(
     guide: Guide, lower: Floats, upper: Floats, density: Floats
 ) -> tuple[Ints, Floats, Floats]:
-    """Nodes that thin out with distance from the interval's most probable point."""
+    """Nodes that thin out, as sinh(sinh(t)), away from the interval's most probable point."""
     anchor = np.clip(guide.centre, lower, upper)
     if np.isinf(guide.fewest_df):
-        unit = np.full_like(anchor, 1.5 * guide.scale)
+        unit = np.full_like(anchor, 3 * guide.scale)
     else:
-        unit = np.hypot(guide.scale, anchor - guide.centre)
-    start, end = np.arcsinh((lower - anchor) / unit), np.arcsinh((upper - anchor) / unit)
+        unit = 2 * np.hypot(guide.scale, anchor - guide.centre)
+    start, end = np.arcsinh(np.arcsinh((np.array([lower, upper]) - anchor) / unit))
     counts = np.minimum(np.ceil(density * (0.4 + end - start)), MOST_NODES).astype(np.int64)
     within, position = expand(counts)
     points, weights = np.empty((2, len(within)))
@@ -146,8 +146,9 @@ def _place(
         points[these], weights[these] = _legendre(count)[:, position[these]]
     half = np.maximum(end - start, 1e-300)[within] / 2
     stretched = start[within] + half * (1 + points)
-    value = anchor[within] + unit[within] * np.sinh(stretched)
-    return within, value, np.log(weights * half * unit[within] * np.cosh(stretched))
+    value = anchor[within] + unit[within] * np.sinh(np.sinh(stretched))
+    spacing = unit[within] * np.cosh(np.sinh(stretched)) * np.cosh(stretched)
+    return within, value, np.log(weights * half * spacing)
 
 
 @cache

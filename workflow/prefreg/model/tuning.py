@@ -82,7 +82,10 @@ def rough_plan(joint: Joint, sampled: bool) -> Plan:
     # Generous, since the mode may be far from the start.
     guides = [replace(g, widest=3 * g.widest) for g in guides_from(joint, theta)]
     levels = estimate_levels(joint, theta, typical) if joint.problem.random_effect_prior else None
-    scales = [np.full(typical.size * sampled, _LOGISTIC_SD), np.ones(len(levels.x) if levels else 0)]
+    scales = [
+        np.full(typical.size * sampled, _LOGISTIC_SD),
+        np.ones(len(levels.x) if levels else 0),
+    ]
     unit = np.sqrt(np.where(np.diag(precision) > 0, np.diag(precision), 1))
     return Plan(
         rule=None if sampled else build_rule(joint, guides, density),
@@ -123,7 +126,9 @@ def _around(joint: Joint, plan: Plan, rng: np.random.Generator) -> Draws:
 def _with_effects(joint: Joint, plan: Plan, theta: Floats, rng: np.random.Generator) -> Draws:
     if plan.levels is None:
         return Draws(theta)
-    return Draws(theta, rng.normal(*plan.levels.conditional(joint, theta, joint.people, plan.typical)))
+    return Draws(
+        theta, rng.normal(*plan.levels.conditional(joint, theta, joint.people, plan.typical))
+    )
 
 
 def _funnel_widths(joint: Joint, plan: Plan, theta: Floats, rng: np.random.Generator) -> Floats:
@@ -132,7 +137,8 @@ def _funnel_widths(joint: Joint, plan: Plan, theta: Floats, rng: np.random.Gener
     heavy = [
         p
         for p, preference in enumerate(problem.preferences)
-        if problem.df_prior or (preference.scale != "identity" and preference.regressor == "natural")
+        if problem.df_prior
+        or (preference.scale != "identity" and preference.regressor == "natural")
     ]
     if not heavy or not len(problem.outcome.person):
         return width
@@ -164,4 +170,6 @@ def _most_normal_width(draws: Floats, width: float) -> float:
     """The width under which the draws' inverse sinh has the highest normal likelihood."""
     widths = width * 2.0 ** np.arange(-3, 9)[:, None]
     spread = np.arcsinh(draws / widths).std(axis=1) + 1e-300
-    return float(widths[np.argmin(np.log(spread) + np.log(np.hypot(widths, draws)).mean(axis=1)), 0])
+    return float(
+        widths[np.argmin(np.log(spread) + np.log(np.hypot(widths, draws)).mean(axis=1)), 0]
+    )
