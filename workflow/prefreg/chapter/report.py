@@ -36,6 +36,11 @@ _ORIGINS = {
     "marked": f"{SIMULATED}: its folder holds a file named {MARKER}",
     "stand_in": f"{SIMULATED}: a stand-in made from the published estimates",
 }
+_EXHIBIT_TITLES = {name: f"Table {layout.number}" for name, layout in LAYOUTS.items()} | {
+    "probability_positive": "Under Figure 9.1",
+    "sample_cooperation": "Sample of example 2",
+    "sample_trust": "Sample of example 3",
+}
 _SHOWN_DATA_SETS = ("competition", "competition_intensive", "cooperation_coded", "trust")
 
 
@@ -71,6 +76,7 @@ def _verdict(verdict: pd.DataFrame, fits: dict[str, Fit]) -> Section:
     kinds = [verdicts.AGREES, verdicts.DIFFERS, verdicts.NOT_CHECKED, verdicts.NOT_COMPARABLE]
     counts = pd.crosstab(verdict["exhibit"], words)
     counts = counts.reindex(index=verdict["exhibit"].unique(), columns=kinds, fill_value=0)
+    counts = counts.rename(index=_EXHIBIT_TITLES)
     rule = (
         "A number agrees if it is within print rounding plus "
         f"{verdicts.MONTE_CARLO_ERRORS} Monte Carlo errors of the two runs; counts must be equal. "
