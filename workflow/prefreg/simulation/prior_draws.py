@@ -1,0 +1,45 @@
+"""True values drawn from the priors that a study states, each under its parameter's own name."""
+
+from itertools import combinations
+
+import numpy as np
+from scipy import stats
+
+from prefreg.errors import InputError
+from prefreg.study.priors import Density, parse_prior
+from prefreg.study.schema import Study
+
+_RANGES = {"sd": (0, np.inf), "sigma": (0, np.inf), "df": (0, np.inf), "mistakes": (0, 0.5)}
+
+
+def draw_truth(study: Study, rng: np.random.Generator) -> dict[str, float]:
+    """One draw of every parameter that has a stated prior."""
+    truth = {}
+    for name, text in study.priors.items():
+        prior = parse_prior(text)
+        if prior.name == "flat":
+            raise InputError(f"{study.name}: nothing can be drawn from the flat prior of {name}.")
+        if name == "cor":
+            truth |= _correlations(list(study.preferences), prior.shape, rng)
+        elif name == "cut":
+            cuts = sorted(_draw(prior, rng) for _ in (study.outcome.levels or [])[1:])
+            truth |= {f"cut[{number}]": cut for number, cut in enumerate(cuts, 1)}
+        else:
+            truth[name] = _draw(prior, rng, _RANGES.get(name.partition("(")[0], (-np.inf, np.inf)))
+    return truth
+
+
+def _draw(
+    prior: Density, rng: np.random.Generator, within: tuple[float, float] = (-np.inf, np.inf)
+) -> float:
+    shape = (prior.df, prior.location, prior.scale)
+    return float(stats.t.ppf(rng.uniform(*stats.t.cdf(within, *shape)), *shape))
+
+
+def _correlations(names: list[str], shape: float, rng: np.random.Generator) -> dict[str, float]:
+    """The correlations of a Wishart matrix follow an LKJ distribution."""
+    matrix = stats.wishart.rvs(2 * shape + len(names) - 1, np.eye(len(names)), random_state=rng)
+    return {
+        f"cor({names[a]},{names[b]})": matrix[a, b] / np.sqrt(matrix[a, a] * matrix[b, b])
+        for a, b in combinations(range(len(names)), 2)
+    }
