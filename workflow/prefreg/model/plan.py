@@ -23,6 +23,7 @@ class Plan:
     centre: Floats
     whitening: Floats
     person_scale: Floats
+    force_limit: float = np.inf  # on a funnel's gradient, in its usual sizes
 
 
 def stan_people(joint: Joint, sampled: bool) -> tuple[Ints, Ints]:

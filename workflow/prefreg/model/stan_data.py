@@ -28,10 +28,12 @@ def stan_data(joint: Joint, plan: Plan) -> dict[str, Any]:
 
 def _parameters(joint: Joint, plan: Plan) -> dict[str, Any]:
     layout = joint.layout
+    usual_gradient = np.linalg.norm(np.linalg.inv(plan.whitening), axis=0)
     return {
         "sizes": [len(layout.at[piece]) for piece in PIECES],
         "kind": layout.kinds(plan.width),
         "width": plan.width,
+        "steepest": np.where(np.isinf(plan.width), np.inf, plan.force_limit * usual_gradient),
         "centre": plan.centre,
         "whitening": plan.whitening,
         "person_scale": plan.person_scale,

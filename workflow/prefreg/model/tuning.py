@@ -17,6 +17,7 @@ from prefreg.model.refinement import CHECK_DRAWS, refine, starting_density
 from prefreg.model.start import rough_estimate, typical_values
 
 _LOGISTIC_SD = 1.7
+_FORCE_LIMIT = 15.0
 
 
 def plan_from_mode(
@@ -42,7 +43,7 @@ def plan_from_mode(
         draws = _around(joint, plan, rng)
         rule, density = refine(joint, draws, starting_density(joint), 0.6 * allowed_error)
         plan = replace(plan, rule=rule, density=density)
-    return plan
+    return replace(plan, force_limit=_FORCE_LIMIT)
 
 
 def plan_from_draws(joint: Joint, plan: Plan, run: Run, allowed_error: float) -> Plan:
@@ -168,7 +169,7 @@ def _with_width(joint: Joint, plan: Plan, theta: Floats, width: Floats) -> Plan:
 
 def _most_normal_width(draws: Floats, width: float) -> float:
     """The width under which the draws' inverse sinh has the highest normal likelihood."""
-    widths = width * 2.0 ** np.arange(-3, 9)[:, None]
+    widths = width * 2.0 ** np.arange(-12, 9)[:, None]
     spread = np.arcsinh(draws / widths).std(axis=1) + 1e-300
     return float(
         widths[np.argmin(np.log(spread) + np.log(np.hypot(widths, draws)).mean(axis=1)), 0]
