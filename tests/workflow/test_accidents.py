@@ -4,7 +4,7 @@ import shutil
 import signal
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
@@ -21,29 +21,35 @@ def alive(process):
     return False
 
 
-def sampling(run):
-    """Every process of a run, once a chain is among them."""
+def family_once_running(run, word):
+    """Every process of a run, once a program with this word in its command is among them."""
     assert run.poll() is None, run.communicate()
     with suppress(psutil.Error):
         family = psutil.Process(run.pid).children(recursive=True)
-        if any("sample" in " ".join(p.cmdline()) and "python" not in p.name() for p in family):
+        if any(word in " ".join(p.cmdline()) and "python" not in p.name() for p in family):
             return family
     return None
 
 
-@pytest.fixture
-def endless(lab, wait_for):
-    """A run in the middle of a very long fit, and its other processes."""
-    run = lab.start("run", "entry.yaml", "--out", "out", *ENDLESS, start_new_session=True)
+@contextmanager
+def caught(run, word, wait_for):
     family = []
     try:
-        family += wait_for(lambda: sampling(run))
+        family += wait_for(lambda: family_once_running(run, word))
         yield run, family
     finally:
         run.kill()
         for process in filter(alive, family):
             process.kill()
         run.communicate()
+
+
+@pytest.fixture
+def endless(lab, wait_for):
+    """A run in the middle of a very long fit, and its other processes."""
+    run = lab.start("run", "entry.yaml", "--out", "out", *ENDLESS, start_new_session=True)
+    with caught(run, "method=sample", wait_for) as running:
+        yield running
 
 
 @pytest.mark.parametrize(
@@ -65,6 +71,21 @@ def test_a_signal_stops_every_chain_and_leaves_no_old_result(
 
     assert lab.run("entry.yaml").returncode == 0
     assert (lab.out / SUMMARY).read_bytes() == (fitted[0].out / SUMMARY).read_bytes()
+
+
+@pytest.mark.slow
+def test_after_a_killed_compiler_two_runs_share_the_empty_cache(fitted, lab, wait_for):
+    env = {"PREFREG_CACHE": str(lab.path / "cache")}
+    first = lab.start("run", "entry.yaml", "--out", "first", env=env)
+    with caught(first, "joint.hpp", wait_for) as (run, family):
+        run.kill()
+        wait_for(lambda: not any(map(alive, family)), seconds=10)
+
+    runs = {out: lab.start("run", "entry.yaml", "--out", out, env=env) for out in ("first", "next")}
+    for out, run in runs.items():
+        stderr = run.communicate()[1]
+        assert run.returncode == 0, stderr
+        assert (lab.path / out / SUMMARY).read_bytes() == (fitted[0].out / SUMMARY).read_bytes()
 
 
 def test_a_second_run_into_the_same_folder_is_told_to_wait(lab, endless):

@@ -9,7 +9,7 @@ from prefreg.chapter import catalogue
 from prefreg.paths import ROOT
 from prefreg.pipeline.code import code_hashes
 
-STUDY = "config/studies/trust_scale-corrected.yaml"
+STUDY = "config/studies/trust_scale-published.yaml"
 TRUST = {name for name in catalogue.STUDIES if name.startswith("trust")}
 
 
@@ -34,9 +34,9 @@ def test_a_prior_refits_only_its_study_and_a_dry_run_leaves_no_trace(clone):
     original = (clone.path / STUDY).read_text()
     edit_study(clone, {"priors": {"coefficients": "normal(0, 7)"}})
     due = clone.due()
-    assert refitted(due) == {"trust_scale-corrected"}
-    assert {"table/table_9_4_corrected", "report"} <= due
-    assert "table/table_9_4" not in due
+    assert refitted(due) == {"trust_scale-published"}
+    assert {"table/table_9_4", "report"} <= due
+    assert "table/table_9_4_corrected" not in due
     (clone.path / STUDY).write_text(original)
     assert clone.due() == set()
 

@@ -36,7 +36,7 @@ rule measurement:
         ENVIRONMENT
     threads: chains_at_once
     resources:
-        mem_mb=grows(1000, per_input_mb=10),
+        mem_mb=grows(1000, per_input_mb=30),
         runtime=grows(15, per_input_mb=1),
     params:
         sampling=sampling_of,

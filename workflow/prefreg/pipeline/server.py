@@ -40,7 +40,7 @@ def start_server(steps: list[str]) -> subprocess.Popen[bytes] | None:
             [sys.executable, "-P", "-m", __name__, str(listener.fileno()), *steps],
             stdin=subprocess.PIPE,
             pass_fds=[listener.fileno()],
-            env=os.environ | THREAD_LIMITS | _NO_ALLOCATOR_THREAD,
+            env=os.environ | THREAD_LIMITS | _NO_ALLOCATOR_THREAD | {"TMPDIR": str(folder)},
             start_new_session=True,
         )
 

@@ -1,0 +1,24 @@
+"""Write the calibration's tables and rank plots."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from prefreg.results.atomic import write_text
+from prefreg.results.csv_files import read_csv
+from prefreg.results.style import save_figure
+from prefreg.results.table_files import write_table
+from prefreg.simulation.calibration_tables import overview_table, quantities_table
+from prefreg.simulation.rank_figure import rank_figure
+
+
+def run(chunks: list[Path], controls: list[str], results: Path, summary: Path) -> None:
+    studies = {
+        name: pd.concat(read_csv(chunk) for chunk in chunks if chunk.parent.name == name)
+        for name in dict.fromkeys(chunk.parent.name for chunk in chunks)
+    }
+    overview = overview_table(studies, controls)
+    write_table(overview, results / "tables" / "calibration")
+    write_table(quantities_table(studies), results / "tables" / "calibration_by_quantity")
+    save_figure(rank_figure(studies), results / "figures" / "calibration", simulated=True)
+    write_text(summary, overview.as_text() + "\n")
