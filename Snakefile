@@ -12,9 +12,14 @@ include: "workflow/rules/common.smk"
 include: "workflow/rules/intervals.smk"
 include: "workflow/rules/sample.smk"
 include: "workflow/rules/summarise.smk"
+include: "workflow/rules/calibration.smk"
 
 
-if SETTINGS.studies:
+if SETTINGS.plan:
+
+    include: "workflow/rules/plan.smk"
+
+elif SETTINGS.studies:
 
     include: "workflow/rules/own_studies.smk"
 
@@ -28,7 +33,7 @@ else:
 rule all:
     default_target: True
     input:
-        RESULTS / "report.html",
+        [] if SETTINGS.plan else RESULTS / "report.html",
         EXHIBITS,
         fit_files(MAIN_STUDIES, "summary.csv"),
 

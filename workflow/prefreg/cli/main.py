@@ -5,13 +5,14 @@ import signal
 import sys
 
 from prefreg import __version__
-from prefreg.cli import check, init, replicate, run
+from prefreg.cli import check, init, plan, replicate, run
 from prefreg.pipeline.messages import as_one_message
 
 _COMMANDS = {
     "init": (init, "draft a study file from a data file"),
     "check": (check, "show a study's sample, intervals and priors, without fitting it"),
     "run": (run, "fit your studies, and write their tables and report"),
+    "plan": (plan, "compare tasks and sample sizes by simulation, before collecting data"),
     "replicate": (replicate, "rebuild and audit the chapter's tables and figures"),
 }
 

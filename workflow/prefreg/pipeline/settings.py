@@ -20,6 +20,8 @@ class Settings(Section):
     results_dir: Location = Path("results")
     raw_dir: Location | None = None
     studies: Annotated[list[Location], ONE_OR_MORE] = Field(default_factory=list)
+    plan: Location | None = None
+    replications: int | None = Field(None, ge=2, le=10_000)
     ess: int | None = None
     seed: int | None = None
     chains: int | None = None
@@ -45,6 +47,8 @@ def read_settings(config: Mapping[str, Any]) -> Settings:
         raise InputError(f"Setting {first['loc'][0]}: {first['msg']}.") from None
     if settings.studies and settings.raw_dir:
         raise InputError("raw_dir is for the chapter's studies. A study file names its own data.")
+    if settings.plan and (settings.studies or settings.raw_dir):
+        raise InputError("A plan simulates its own data, so it takes no studies or raw_dir.")
     if any(brace in str(settings.results_dir) for brace in "{}"):
         raise InputError("Snakemake cannot write to a results_dir with { or } in its name.")
     return settings

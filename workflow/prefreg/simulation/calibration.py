@@ -31,7 +31,9 @@ def _replicate(study: Study, number: int) -> pd.DataFrame:
     experiment = simulate(study, truth, PEOPLE, rng, ROUNDS if study.random_effect else 1)
     truth |= true_effects(study, truth, experiment)
     data, seed = _with_attrition(study, experiment, rng), int(rng.integers(2**31))
-    analyses = {"joint": joint_model} | ({} if is_control(study) else {"midpoint": midpoint_coding})
+    # A control is wrong on purpose, to show that calibration notices.
+    control = not all(task.population.jacobian for task in study.preferences.values())
+    analyses = {"joint": joint_model} | ({} if control else {"midpoint": midpoint_coding})
     rows = pd.concat(
         recover(study, data, truth, seed, analysis).assign(analysis=name, replication=number)
         for name, analysis in analyses.items()
@@ -40,12 +42,7 @@ def _replicate(study: Study, number: int) -> pd.DataFrame:
     for term in rows.loc[unknown, "term"]:
         if not term.startswith(("mfx:", "gap:")):
             raise InputError(f"{study.name}: calibration needs a stated prior for {term}.")
-    return rows[~unknown]
-
-
-def is_control(study: Study) -> bool:
-    """Whether the study is wrong on purpose, to show that calibration notices."""
-    return not all(task.population.jacobian for task in study.preferences.values())
+    return rows[~unknown].assign(control=control)
 
 
 def _with_attrition(study: Study, experiment: Experiment, rng: np.random.Generator) -> pd.DataFrame:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from prefreg.simulation.outcomes import Truth, draw_outcome
+from prefreg.simulation.plan import LOG_TERMS
 from prefreg.study.formula import read_formula, read_terms
 from prefreg.study.schema import Study
 from prefreg.study.tasks import Bounds
@@ -15,7 +16,6 @@ from prefreg.tasks.utility import Floats
 
 Columns = Mapping[str, Floats]
 
-LOG_TERMS = {"log": "log({})", "log1m": "log(1 - {})"}
 _NATURAL = {"identity": np.positive, "log": np.exp, "log1m": lambda value: 1 - np.exp(value)}
 _BOUNDS_WIDTH = 1.0
 

@@ -69,3 +69,8 @@ def _against(draws: np.ndarray, truth: float) -> dict[str, Any]:
         "lower": lower,
         "upper": upper,
     }
+
+
+def covers(rows: pd.DataFrame) -> pd.Series:
+    """Whether each row's 95% interval holds the truth."""
+    return rows["truth"].between(rows["lower"], rows["upper"])

@@ -12,12 +12,12 @@ from prefreg.simulation.calibration_tables import overview_table, quantities_tab
 from prefreg.simulation.rank_figure import rank_figure
 
 
-def run(chunks: list[Path], controls: list[str], results: Path, summary: Path) -> None:
+def run(chunks: list[Path], results: Path, summary: Path) -> None:
     studies = {
         name: pd.concat(read_csv(chunk) for chunk in chunks if chunk.parent.name == name)
         for name in dict.fromkeys(chunk.parent.name for chunk in chunks)
     }
-    overview = overview_table(studies, controls)
+    overview = overview_table(studies)
     write_table(overview, results / "tables" / "calibration")
     write_table(quantities_table(studies), results / "tables" / "calibration_by_quantity")
     save_figure(rank_figure(studies), results / "figures" / "calibration", simulated=True)

@@ -1,0 +1,152 @@
+"""The keys of a plan file, and the study and the truth that each of its candidates stands for."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, field_validator, model_validator
+
+from prefreg.study.keys import (
+    ONE_OR_MORE,
+    Money,
+    Positive,
+    Section,
+    WrongKey,
+    as_keyword,
+    tidy_section,
+)
+from prefreg.study.load import study_from
+from prefreg.study.preference import Scale
+from prefreg.study.price_lists import PriceList, TimeList
+from prefreg.study.sampling import Sampling
+from prefreg.study.schema import Study
+from prefreg.study.tasks import TASKS, AnyTask, Task
+from prefreg.study.text import read_yaml
+
+LOG_TERMS = {"log": "log({})", "log1m": "log(1 - {})"}
+
+# How answers are recorded and analysed is the plan's own business.
+_RECORDING = {"column", "columns", "coding", "codes", "inconsistent", "dominated", "missing"}
+_UNSIMULATED = {"rounding", "cutoffs", "limits", "population", "risk"}
+
+
+def _with_column(given: Any) -> Any:
+    """A study's task keys, from those that describe the payoffs."""
+    if not isinstance(given, Mapping):
+        return given
+    keys = {as_keyword(key): value for key, value in given.items()}
+    if (name := as_keyword(keys.get("task"))) == "interval":
+        raise WrongKey("a plan needs a task with payoffs.", "task")
+    for key in sorted(keys.keys() & (_RECORDING | _UNSIMULATED)):
+        raise WrongKey("leave it out. A plan takes only a task's payoffs and wealth.", key)
+    if (kind := TASKS.get(name)) and issubclass(kind, PriceList):
+        keys["coding"] = f"{kind.options[0]}_count"
+    return keys | {"column": "choice"}
+
+
+class AssumedPopulation(Section):
+    """A normal population of the preference, or of its log."""
+
+    mean: Money
+    sd: Positive
+    scale: Scale = "identity"
+
+
+class AssumedOutcome(Section):
+    """The outcome of someone whose preference is the population's mean."""
+
+    family: Literal["logit", "probit", "ordered_logit", "ordered_probit", "linear"]
+    intercept: Money = 0.0
+    sigma: Positive | None = None
+    cuts: list[Money] | None = Field(None, min_length=1, max_length=20)
+
+    @model_validator(mode="after")
+    def _check_family(self) -> Self:
+        for key, needed in (("sigma", self.family == "linear"), ("cuts", "ordered" in self.family)):
+            if needed and getattr(self, key) is None:
+                raise ValueError(f"family {self.family} needs `{key}`.")
+            if not needed and getattr(self, key) is not None:
+                raise WrongKey(f"it does not apply to family {self.family}.", key)
+        if self.cuts and self.cuts != sorted(set(self.cuts)):
+            raise WrongKey("they must increase.", "cuts")
+        return self
+
+
+class Plan(Section):
+    """Candidate tasks and sample sizes, and what is assumed of the people."""
+
+    title: str | None = None
+    tasks: dict[str, Annotated[AnyTask, BeforeValidator(_with_column)]] = Field(
+        min_length=1, max_length=7
+    )
+    people: Annotated[list[Annotated[int, Field(ge=10, le=20_000)]], ONE_OR_MORE] = Field(
+        min_length=1, max_length=12
+    )
+    population: AssumedPopulation
+    outcome: AssumedOutcome
+    effect: Money
+    replications: int = Field(100, ge=2, le=2000)
+    sampling: Sampling = Sampling.model_validate({"ess": 400, "chains": 2})
+
+    @field_validator("people")
+    @classmethod
+    def _in_order(cls, people: list[int]) -> list[int]:
+        return sorted(set(people))
+
+    @field_validator("sampling", mode="before")
+    @classmethod
+    def _over_defaults(cls, given: Any) -> Any:
+        given = tidy_section(Sampling, given)
+        default = cls.model_fields["sampling"].default.model_dump()
+        return default | given if isinstance(given, dict) else given
+
+    @model_validator(mode="after")
+    def _check_tasks(self) -> Self:
+        if len({isinstance(task, TimeList) for task in self.tasks.values()}) > 1:
+            raise WrongKey("a time list and a risk task measure different preferences.", "tasks")
+        if self.preference == "delta" and self.population.scale != "log":
+            raise WrongKey("a time list needs `scale: log`, for a positive rate.", "population")
+        return self
+
+    @property
+    def preference(self) -> str:
+        return "delta" if any(isinstance(task, TimeList) for task in self.tasks.values()) else "r"
+
+    @property
+    def term(self) -> str:
+        """The regressor whose coefficient is `effect`."""
+        return LOG_TERMS.get(self.population.scale, "{}").format(self.preference)
+
+    @property
+    def truth(self) -> dict[str, float]:
+        """The assumptions, as the model's parameters."""
+        outcome, population = self.outcome, self.population
+        constant = outcome.intercept - self.effect * population.mean
+        truth = {
+            self.term: self.effect,
+            f"mean({self.preference})": population.mean,
+            f"sd({self.preference})": population.sd,
+        }
+        if outcome.cuts:
+            return truth | {f"cut[{k}]": cut - constant for k, cut in enumerate(outcome.cuts, 1)}
+        return truth | {"Intercept": constant} | ({"sigma": outcome.sigma} if outcome.sigma else {})
+
+    def study(self, task: Task) -> Study:
+        """The analysis that a researcher would run, with the default priors."""
+        keys = task.model_dump() | {"population": {"scale": self.population.scale}}
+        cuts = self.outcome.cuts
+        return study_from(
+            {
+                "formula": f"y ~ {self.term}",
+                "family": self.outcome.family,
+                "outcome": {"levels": cuts and list(range(1, len(cuts) + 2))},
+                "preferences": {self.preference: keys},
+                "sampling": self.sampling.model_dump(),
+            }
+        )
+
+
+def load_plan(path: Path) -> Plan:
+    """Read and check a plan file."""
+    keys, places = read_yaml(path)
+    return Plan.model_validate(keys)

@@ -1,0 +1,60 @@
+# `--config plan=PLAN.yaml`: the precision and power of each candidate task at each sample size.
+
+from prefreg.simulation.plan import load_plan
+
+with as_one_message():
+    PLAN = load_plan(SETTINGS.plan)
+
+# Files are named by a task's number, since its name may be any text.
+CANDIDATES = {str(number): task for number, task in enumerate(PLAN.tasks.values(), 1)}
+EXHIBITS = [*table_files("plan"), *figure_files("plan")]
+
+
+rule trials:
+    """Simulate and fit some experiments with one task and one sample size."""
+    input:
+        program=RESULTS / "program.txt",
+    output:
+        rows=RESULTS / "plan" / "task_{task}" / "{people}_people_{first}-{last}.csv",
+    log:
+        LOGS / "trials" / "task_{task}_{people}_people_{first}-{last}.log",
+    benchmark:
+        BENCHMARKS / "trials" / "task_{task}_{people}_people_{first}-{last}.tsv"
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=grows(1500),
+        runtime=grows(15 + max(PLAN.people) // 100),
+    params:
+        study_keys=lambda wildcards: simulated_keys(PLAN.study(CANDIDATES[wildcards.task])),
+        truth=PLAN.truth,
+        term=PLAN.term,
+    shell:
+        STEP
+
+
+rule plan:
+    """Tabulate and plot precision and power, with their Monte Carlo errors."""
+    input:
+        chunks=[
+            RESULTS / "plan" / f"task_{task}" / f"{people}_people_{chunk}.csv"
+            for task in CANDIDATES
+            for people in PLAN.people
+            for chunk in chunks_of(SETTINGS.replications or PLAN.replications)
+        ],
+    output:
+        report(EXHIBITS, category="Plan"),
+        summary=RESULTS / "plan" / "summary.txt",
+    log:
+        LOGS / "plan.log",
+    retries: 0
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        tasks=list(PLAN.tasks),
+        title=PLAN.title,
+        term=PLAN.term,
+        effect=PLAN.effect,
+    shell:
+        STEP
