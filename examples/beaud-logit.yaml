@@ -3,6 +3,7 @@
 # Data/data.csv in github.com/yujiangsun0209/Exposure-to-BR_Suppl.
 title: Saying that most people can be trusted
 data: ../../shared/real/beaud/data.csv
+id: participant
 derive:
   male: gender == 1
   age: 2025 - year_of_birth  # in the year of publication; another year moves only the constants
