@@ -11,6 +11,22 @@ LIST = {"task": "holt_laury", "column": "safe", "coding": "safe_count"}
 
 
 @pytest.fixture
+def cutoffs():
+    """Of r in the standard Holt-Laury list."""
+    return [
+        -1.71282,
+        -0.946837,
+        -0.486575,
+        -0.142632,
+        0.146363,
+        0.411456,
+        0.67618,
+        0.970581,
+        1.368391,
+    ]
+
+
+@pytest.fixture
 def data():
     rng = np.random.default_rng(1)
     return pd.DataFrame(

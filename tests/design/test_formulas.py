@@ -13,7 +13,10 @@ BOMB = {"r": {"task": "bret", "column": "boxes"}}
         ("y ~ r*female", "Intercept;r;female;r:female"),
         ("y ~ r + degree", "Intercept;r;degree[T.ma];degree[T.phd]"),
         ("y ~ r + C(wave)", "Intercept;r;C(wave)[T.2];C(wave)[T.3]"),
-        ("y ~ r + C(degree, Treatment('PhD'))", "Intercept;r;C(degree)[T.ba];C(degree)[T.ma]"),
+        (
+            "y ~ r + C(degree, Treatment(\u201cPhD\u201d))",
+            "Intercept;r;C(degree)[T.ba];C(degree)[T.ma]",
+        ),
         ("y ~ 0 + r + `net income`", "r;net income"),
         ("y ~ r + log(`net income`) + I(age^2)", "Intercept;r;log(net income);I(age ** 2)"),
         ("y ~ r + (age + female)**2", "Intercept;r;age;female;age:female"),
@@ -39,7 +42,9 @@ def test_design_holds_the_data_with_the_preference_as_one(build, data):
     assert problem.multiplies == [-1, 0, -1, -1, -1, 0]
 
 
-@pytest.mark.parametrize("written", ["log(1-r)", "log( 1 -  r )", "log(1 - `r`)"])
+@pytest.mark.parametrize(
+    "written", ["log(1-r)", "log( 1 -  r )", "log(1 - `r`)", "log(1 \u2013 r)"]
+)
 def test_a_preference_on_its_log_scale(build, written):
     problem = build(f"y ~ {written}*female", preferences=BOMB)
     assert problem.regression.terms[1::2] == ["log(1 - r)", "log(1 - r):female"]

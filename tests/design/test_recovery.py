@@ -7,17 +7,6 @@ from prefreg.design.build import build_problem
 from prefreg.model.fit import fit_problem
 from prefreg.study.load import study_from
 
-CUTOFFS = [
-    -1.71282,
-    -0.946837,
-    -0.486575,
-    -0.142632,
-    0.146363,
-    0.411456,
-    0.67618,
-    0.970581,
-    1.368391,
-]
 SHIFT = 0.4  # women's mean r less men's
 
 
@@ -25,13 +14,13 @@ def chance(r, female):
     return expit(0.6 - 0.5 * r - 0.4 * female - 1.0 * r * female)
 
 
-def test_effects_by_group_and_the_explained_gap_recover_the_truth():
+def test_effects_by_group_and_the_explained_gap_recover_the_truth(cutoffs):
     rng, people = np.random.default_rng(7), 5000
     female = rng.integers(0, 2, people)
     as_man = rng.normal(0.2, 0.6, people)
     r = as_man + SHIFT * female
     entered = rng.random(people) < chance(r, female)
-    data = pd.DataFrame({"entered": entered, "female": female, "safe": np.searchsorted(CUTOFFS, r)})
+    data = pd.DataFrame({"entered": entered, "female": female, "safe": np.searchsorted(cutoffs, r)})
 
     slope = (chance(r + 1e-6, female) - chance(r, female)) / 1e-6
     gap = np.mean(chance(as_man + SHIFT, 1) - chance(as_man, 0))

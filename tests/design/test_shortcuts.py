@@ -5,20 +5,13 @@ from prefreg.design.build import build_problem
 from prefreg.design.choices import raw_choices
 from prefreg.design.shortcuts import left_out_problem, midpoint_problem, raw_choice_problem
 
-CUTOFFS = [
-    -1.71282,
-    -0.946837,
-    -0.486575,
-    -0.142632,
-    0.146363,
-    0.411456,
-    0.67618,
-    0.970581,
-    1.368391,
-]
-EDGES = np.array([2 * CUTOFFS[0] - CUTOFFS[1], *CUTOFFS, 2 * CUTOFFS[-1] - CUTOFFS[-2]])
-MIDPOINTS = (EDGES[1:] + EDGES[:-1]) / 2
 LIST = {"task": "holt_laury", "column": "safe", "coding": "safe_count"}
+
+
+@pytest.fixture
+def midpoints(cutoffs):
+    edges = np.pad(cutoffs, 1, "reflect", reflect_type="odd")
+    return (edges[1:] + edges[:-1]) / 2
 
 
 @pytest.fixture
@@ -33,10 +26,10 @@ def prepare(load):
 
 
 @pytest.mark.parametrize("limits", [None, [-1000, 1000]])
-def test_midpoints_replace_the_preference(prepare, data, limits):
+def test_midpoints_replace_the_preference(prepare, data, midpoints, limits):
     data["safe"] = np.arange(len(data)) % 10
     problem, choices = prepare("y ~ r*female", preferences={"r": LIST | {"limits": limits}})
-    shortcut, r = midpoint_problem(problem, choices), MIDPOINTS[data.safe]
+    shortcut, r = midpoint_problem(problem, choices), midpoints[data.safe]
     ones = np.ones(len(data))
     expected = np.column_stack([ones, r, data.female, r * data.female])
     np.testing.assert_allclose(shortcut.regression.x, expected, atol=1e-5)
@@ -48,14 +41,14 @@ def test_midpoints_replace_the_preference(prepare, data, limits):
     np.testing.assert_array_equal(is_open, data.safe.isin([0, 9]))
 
 
-def test_the_raw_choice_is_linear_and_in_the_regressors_units(prepare, data):
+def test_the_raw_choice_is_linear_and_in_the_regressors_units(prepare, data, midpoints):
     data["risky"] = 10 - data.safe
     reversed_list = LIST | {"column": "risky", "coding": "risky_count"}
     column = raw_choice_problem(*prepare("y ~ r", preferences={"r": reversed_list})).regression.x[
         :, 1
     ]
     assert np.corrcoef(column, data.safe)[0, 1] == pytest.approx(1)
-    assert np.abs(column - MIDPOINTS[data.safe]).max() < 0.15
+    assert np.abs(column - midpoints[data.safe]).max() < 0.15
 
 
 def test_shortcuts_lose_people_with_no_answer(prepare, data):

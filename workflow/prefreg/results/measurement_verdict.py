@@ -2,7 +2,7 @@
 
 from prefreg.results.measurement_record import Resolution
 
-LEAST_RESOLVED = 0.7
+LEAST_RESOLVED = 0.75
 MOST_MOVED = 0.2
 PRIOR_SENSITIVE = 0.05  # ArviZ's threshold
 

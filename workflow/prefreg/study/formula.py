@@ -19,9 +19,11 @@ MAX_CHARACTERS = 10_000
 type Term = tuple[Factor, ...]
 
 _PIECES = re.compile(
-    r"""(?P<text>"[^"]*"|'[^']*')|`(?P<quoted>[^`]+)`"""
+    r"""(?P<text>"[^"]*"|'[^']*'|[\u2018\u201c].*?[\u2019\u201d])|`(?P<quoted>[^`]+)`"""
     r"|(?<![\w.])(?P<name>[^\W\d][\w.]*+)(?!\s*(?:\(|=(?!=)))"
 )
+# Word processors change hyphens, and the quotes above.
+_SYMBOLS = str.maketrans({"^": "**", "\u2013": "-", "\u2212": "-"})
 _PARSER = DefaultFormulaParser(feature_flags=DefaultFormulaParser.FeatureFlags.NONE)
 
 
@@ -79,7 +81,7 @@ def _hide(formula: str) -> tuple[str, dict[str, ast.expr]]:
         piece = (True, text[1:-1]) if text else (False, match["quoted"] or match["name"])
         return tokens.setdefault(piece, f"_{len(tokens)}")
 
-    hidden = " ".join(_PIECES.sub(token, formula).replace("^", "**").split())
+    hidden = " ".join(_PIECES.sub(token, formula).translate(_SYMBOLS).split())
     return hidden, {
         token: ast.Constant(piece) if is_text else ast.Name(piece)
         for (is_text, piece), token in tokens.items()
