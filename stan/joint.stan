@@ -20,6 +20,7 @@ data {
   array[9] int<lower=0> sizes;
   array[sum(sizes)] int<lower=1, upper=6> kind;
   vector[sum(sizes)] width;
+  vector[sum(sizes)] steepest;  // limits a funnel's gradient, on its unconstrained scale
   vector[sum(sizes)] centre;  // the posterior's rough mean and Cholesky factor, unconstrained
   matrix[sum(sizes), sum(sizes)] whitening;
   matrix[sum(sizes), sum(sizes)] prior_view;  // the combinations that the priors are about
@@ -116,12 +117,11 @@ transformed parameters {
     real spread = part(theta, sizes, 6)[p];
     for (i in 1 : N) {
       int at = (p - 1) * N + i;
-      tuple(real, real) placed = into_interval(person_scale[at] * raw[D + at],
-                                               (interval_lower[p, i] - location[i]) / spread,
-                                               (interval_upper[p, i] - location[i]) / spread,
-                                               sizes[8]);
-      preference[at] = location[i] + spread * placed.1;
-      jacobian += placed.2;
+      real placed = into_interval_jacobian(person_scale[at] * raw[D + at],
+                                           (interval_lower[p, i] - location[i]) / spread,
+                                           (interval_upper[p, i] - location[i]) / spread,
+                                           sizes[8]);
+      preference[at] = location[i] + spread * placed;
     }
     jacobian += N * log(spread);
   }
@@ -199,6 +199,6 @@ model {
                                          upper_bound, category, w, mean_role, node_value,
                                          regressor_at, node_log_weight, node_mistakes, node_group,
                                          link, sampled, first_node, group_nodes, group_people,
-                                         person_copies, person_rows, row_copies),
+                                         person_copies, person_rows, row_copies, width, steepest),
                         append_row(1, point));
 }

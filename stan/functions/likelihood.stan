@@ -10,7 +10,7 @@ vector likelihood_plane(data vector point, array[] int sizes, data matrix x,
                         array[] int node_group, int link, int sampled, array[] int first_node,
                         array[] int group_nodes, array[] int group_people,
                         array[] int person_copies, array[] int person_rows,
-                        array[] int row_copies) {
+                        array[] int row_copies, data vector width, data vector steepest) {
   int P = size(role) - 1;
   int integrated = size(node_value);
   int R = rows(x);
@@ -70,6 +70,13 @@ vector likelihood_plane(data vector point, array[] int sizes, data matrix x,
       if (role[p, k] == 1) {
         gradient[k] = dot_product(col(x, k), d.3[p]);
       }
+    }
+    // A node with a huge regressor makes a small step in the density where its slope changes
+    // sign. The step's own gradient would fling a trajectory away, so we limit the force. The
+    // density stays exact, and the sampler is valid under any force that depends on position.
+    if (!is_inf(steepest[k])) {
+      real limit = steepest[k] / hypot(width[k], coefficient[k]);
+      gradient[k] = fmax(-limit, fmin(gradient[k], limit));
     }
   }
   for (r in 1 : size(category)) {

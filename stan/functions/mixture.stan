@@ -22,6 +22,7 @@ tuple(real, vector, array[] vector, vector, vector, real, vector, array[] vector
   real per_sigma = 1 / sigma;
 
   real value = 0;
+  real product = 1;  // of likelihoods not yet in `value`: one logarithm serves many people
   vector[rows(log_weight)] d_log_weight = zeros_vector(rows(log_weight));
   array[P + 1] vector[R] d_predictor;
   vector[R] d_lower;
@@ -97,8 +98,9 @@ tuple(real, vector, array[] vector, vector, vector, real, vector, array[] vector
             lower_score[k, j] = not_below - 1;
             upper_score[k, j] = 1 - not_above;
             chance[k] = not_below * not_above;
+            weight[k] *= chance[k];
           }
-          for (copy in 1 : copies) {
+          for (copy in 2 : copies) {
             for (k in 1 : nodes) {
               weight[k] *= chance[k];
             }
@@ -107,13 +109,16 @@ tuple(real, vector, array[] vector, vector, vector, real, vector, array[] vector
           for (k in 1 : nodes) {
             real lower_end = (below - shift[k]) * per_sigma;
             real upper_end = (above - shift[k]) * per_sigma;
-            tuple(real, real, real) cell = log_prob_between(link, lower_end, upper_end);
-            weight[k] += copies * cell.1;
-            lower_score[k, j] = cell.2;
-            upper_score[k, j] = cell.3;
+            real log_p = log_prob_between(link, lower_end, upper_end);
+            int exact = lower_end == upper_end;
+            real d_below = exact ? 0 : -bound_score(link, -lower_end, log_p);
+            real d_above = exact ? -upper_end : bound_score(link, upper_end, log_p);
+            weight[k] += copies * log_p;
+            lower_score[k, j] = d_below;
+            upper_score[k, j] = d_above;
             if (has_sigma) {
-              sigma_score[k, j] = (cell.2 == 0 ? 0 : cell.2 * lower_end)
-                                  + (cell.3 == 0 ? 0 : cell.3 * upper_end);
+              sigma_score[k, j] = (d_below == 0 ? 0 : d_below * lower_end)
+                                  + (d_above == 0 ? 0 : d_above * upper_end);
             }
           }
         }
@@ -129,7 +134,13 @@ tuple(real, vector, array[] vector, vector, vector, real, vector, array[] vector
       for (k in 1 : nodes) {
         total += weight[k];
       }
-      value += person_copies[person] * (log(total) + log_scale);
+      value += person_copies[person] * log_scale;
+      if (person_copies[person] == 1 && total > 1e-50 && product > 1e-200 && product < 1e200) {
+        product *= total;
+      } else {
+        value += person_copies[person] * log(total) + log(product);
+        product = 1;
+      }
       real share = person_copies[person] / total;
       for (k in 1 : nodes) {
         d_log_weight[weights_before + k] += share * weight[k];
@@ -172,6 +183,6 @@ tuple(real, vector, array[] vector, vector, vector, real, vector, array[] vector
     }
     weights_before += nodes;
   }
-  return (value, d_log_weight, d_predictor, d_lower, d_upper, d_sigma, d_person_effect,
-          d_regressor);
+  return (value + log(product), d_log_weight, d_predictor, d_lower, d_upper, d_sigma,
+          d_person_effect, d_regressor);
 }

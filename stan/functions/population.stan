@@ -70,8 +70,8 @@ matrix precision_from_cholesky(matrix cholesky) {
 
 // Maps the line onto a person's interval through the quantiles of a logistic stand-in for the
 // population, so that `raw` is nearly standard logistic however narrow either of them is.
-// Takes and returns standardised values; the second result is the log Jacobian.
-tuple(real, real) into_interval(real raw, real lower_end, real upper_end, int heavy_tails) {
+// Takes and returns standardised values.
+real into_interval_jacobian(real raw, real lower_end, real upper_end, int heavy_tails) {
   real a = heavy_tails ? asinh(lower_end) : 1.7 * lower_end;
   real b = heavy_tails ? asinh(upper_end) : 1.7 * upper_end;
   real lifted = raw + log1p_exp(a);
@@ -79,11 +79,8 @@ tuple(real, real) into_interval(real raw, real lower_end, real upper_end, int he
   real push_up = log1p_exp(a - start);
   real push_down = log1p_exp(lifted - log1p_exp(b));
   real x = start + push_up - push_down;
-  real log_jacobian = log1m_exp(a - b) - push_up - push_down;
-  if (heavy_tails) {
-    return (sinh(x), log_jacobian + log(cosh(x)));
-  }
-  return (x / 1.7, log_jacobian - log(1.7));
+  jacobian += log1m_exp(a - b) - push_up - push_down + (heavy_tails ? log(cosh(x)) : -log(1.7));
+  return heavy_tails ? sinh(x) : x / 1.7;
 }
 
 // What enters the formula, given the value on the population's scale.

@@ -4,12 +4,14 @@
 // likelihood and its gradient there, and give the sampler the tangent plane at that point.
 // Rounding is to one part in 2^29, and the error in the density is of the order of its square.
 
-// The largest integer not above x, for x in [0, 2 * top_bit).
-int floor_by_bisection(real x, int top_bit) {
-  int found = 0;
+// The largest integers not above x, for x in [0, 2 * top_bit).
+array[] int floor_by_bisection(vector x, int top_bit) {
+  array[rows(x)] int found = zeros_int_array(rows(x));
   int bit = top_bit;
   while (bit > 0) {
-    found += bit * (x >= found + bit);
+    for (i in 1 : rows(x)) {
+      found[i] += bit * (x[i] >= found[i] + bit);
+    }
     bit = bit %/% 2;
   }
   return found;
@@ -17,17 +19,24 @@ int floor_by_bisection(real x, int top_bit) {
 
 // Mantissas and binary exponents.
 array[,] int to_digits(vector x) {
-  array[2, rows(x)] int digits;
+  vector[rows(x)] scaled;
   for (i in 1 : rows(x)) {
     real size = abs(x[i]);
     if (!(size < 1e70)) {
       reject("a parameter is out of range");
     }
-    int exponent = floor_by_bisection(log2(size + 1e-70) + 256, 256) - 256 - 29;
-    digits[1, i] = (x[i] < 0 ? -1 : 1) * floor_by_bisection(size * exp2(-exponent), 536870912);
-    digits[2, i] = exponent;
+    scaled[i] = log2(size + 1e-70) + 256;
   }
-  return digits;
+  array[rows(x)] int exponent = floor_by_bisection(scaled, 256);
+  for (i in 1 : rows(x)) {
+    exponent[i] -= 256 + 29;
+    scaled[i] = x[i] * ((x[i] < 0 ? -1 : 1) * exp2(-exponent[i]));
+  }
+  array[rows(x)] int mantissa = floor_by_bisection(scaled, 536870912);
+  for (i in 1 : rows(x)) {
+    mantissa[i] *= x[i] < 0 ? -1 : 1;
+  }
+  return {mantissa, exponent};
 }
 
 vector from_digits(array[,] int digits) {

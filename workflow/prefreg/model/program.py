@@ -1,6 +1,7 @@
 """Compiles the Stan program, once for each machine."""
 
 import hashlib
+import os
 from functools import partial
 from pathlib import Path
 
@@ -25,6 +26,8 @@ def program_key() -> str:
 def executable() -> Path:
     """The compiled program, built first if the cache does not have it."""
     ensure_cmdstan()  # even if it is built, since it links to CmdStan's libraries
+    # Otherwise glibc returns the heap to the system after every gradient, at a third of the time.
+    os.environ.setdefault("MALLOC_TOP_PAD_", str(2**28))
     program = plain_cache() / "programs" / program_key() / NAME
     build_once(program.parent, partial(_compile, program))
     return program
