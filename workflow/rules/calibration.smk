@@ -1,27 +1,6 @@
 # `snakemake calibration`: simulation-based calibration of the studies in config/calibration.
 
-from functools import cache
-
-CALIBRATION = {file.stem: file for file in sorted((ROOT / "config" / "calibration").glob("*.yaml"))}
-CHUNK = 25  # replications in one job
-
-
-def chunks_of(replications):
-    """Ranges such as 26-50. Asking for more replications later reuses the full ones."""
-    starts = range(1, replications + 1, CHUNK)
-    return [f"{first}-{min(first + CHUNK - 1, replications)}" for first in starts]
-
-
-def simulated_keys(study):
-    sampling = SETTINGS.sampling(study.sampling)
-    return portable_keys(study.model_copy(update={"sampling": sampling}), without=["title"])
-
-
-@cache
-def calibration_keys(name):
-    from prefreg.study.load import load_study
-
-    return simulated_keys(load_study(CALIBRATION[name]))
+include: "simulation.smk"
 
 
 rule calibrate:

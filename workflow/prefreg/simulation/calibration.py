@@ -28,7 +28,10 @@ def calibrate(study: Study, replications: Iterable[int]) -> pd.DataFrame:
 def _replicate(study: Study, number: int) -> pd.DataFrame:
     rng = np.random.default_rng([study.sampling.seed, number])
     truth = draw_truth(study, rng)
-    experiment = simulate(study, truth, PEOPLE, rng, ROUNDS if study.random_effect else 1)
+    try:
+        experiment = simulate(study, truth, PEOPLE, rng, ROUNDS if study.random_effect else 1)
+    except KeyError as error:
+        raise _no_prior(study, error.args[0]) from None
     truth |= true_effects(study, truth, experiment)
     data, seed = _with_attrition(study, experiment, rng), int(rng.integers(2**31))
     # A control is wrong on purpose, to show that calibration notices.
@@ -41,8 +44,13 @@ def _replicate(study: Study, number: int) -> pd.DataFrame:
     unknown = rows["term"].notna() & rows["truth"].isna()
     for term in rows.loc[unknown, "term"]:
         if not term.startswith(("mfx:", "gap:")):
-            raise InputError(f"{study.name}: calibration needs a stated prior for {term}.")
+            raise _no_prior(study, term)
     return rows[~unknown].assign(control=control)
+
+
+def _no_prior(study: Study, name: str) -> InputError:
+    # The default priors depend on the data, so no truth can be drawn from them.
+    return InputError(f"{study.name}: calibration needs a stated prior for {name}.")
 
 
 def _with_attrition(study: Study, experiment: Experiment, rng: np.random.Generator) -> pd.DataFrame:

@@ -37,7 +37,7 @@ class Uniformity:
         return self._chance_of_leaving(self._tails > tails.min() * (1 + 1e-9))
 
     def band(self, alpha: float) -> tuple[Counts, Counts]:
-        """Bounds on the cumulative counts, which uniform ranks leave with chance `alpha` or less."""
+        """Bounds on the cumulative counts, which uniform ranks leave with chance up to `alpha`."""
         low, high = alpha / (2 * self.draws), 0.5
         for _ in range(20):
             middle = np.sqrt(low * high)
