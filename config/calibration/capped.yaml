@@ -14,5 +14,5 @@ priors:
   log(delta): normal(1, 0.5)
   sigma: normal(1, 0.2)
   mean(delta): normal(-2, 0.4)
-  sd(delta): normal(1, 0.2)
+  sd(delta): normal(1.4, 0.2)
 sampling: {ess: 200, chains: 2, seed: 5}

@@ -1,5 +1,6 @@
 # `snakemake calibration`: simulation-based calibration of the studies in config/calibration.
 
+
 include: "simulation.smk"
 
 

@@ -52,8 +52,8 @@ rule plan:
     conda:
         ENVIRONMENT
     params:
-        tasks=list(PLAN.tasks),
-        title=PLAN.title,
+        tasks=lambda wildcards: list(PLAN.tasks),  # functions, since Snakemake fills in {braces}
+        title=lambda wildcards: PLAN.title,
         term=PLAN.term,
         effect=PLAN.effect,
     shell:

@@ -21,7 +21,7 @@ def rank_figure(studies: Mapping[str, pd.DataFrame]) -> Figure:
     """A panel for each study and a line for each quantity. Lines that leave the band are named."""
     lines = math.ceil(len(studies) / _COLUMNS)
     figure = new_figure(7.5, 0.4 + 1.8 * lines)
-    panels = figure.subplots(lines, _COLUMNS, sharex=True, sharey=True, squeeze=False).ravel()
+    panels = figure.subplots(lines, _COLUMNS, sharex=True, squeeze=False).ravel()
     for axes, (name, rows) in zip(panels, studies.items(), strict=False):
         axes.set_title(name)
         if len(fits := passed(rows)):
