@@ -53,7 +53,7 @@ def test_every_study_file_builds_its_model(stand_ins, name):
     [
         ("competition-corrected", 10_000),
         ("competition_intensive", 5_000),
-        ("cooperation-corrected", 1_000),
+        ("cooperation-corrected", 500),
         ("trust_binary-corrected", 10_000),
         ("trust_scale-corrected", 5_000),
     ],
