@@ -1,6 +1,6 @@
 """Simulates the data that a study describes, given true values for its parameters."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +16,11 @@ from prefreg.tasks.utility import Floats
 
 Columns = Mapping[str, Floats]
 
-_NATURAL = {"identity": np.positive, "log": np.exp, "log1m": lambda value: 1 - np.exp(value)}
+_NATURAL: dict[str, Callable[[Floats], Floats]] = {
+    "identity": np.positive,
+    "log": np.exp,
+    "log1m": lambda value: 1 - np.exp(value),
+}
 _BOUNDS_WIDTH = 1.0
 
 

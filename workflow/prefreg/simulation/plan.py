@@ -47,8 +47,8 @@ def _with_column(given: Any) -> Any:
 class AssumedPopulation(Section):
     """A normal population of the preference, or of its log."""
 
-    mean: Money
-    sd: Positive
+    mean: float = Field(ge=-20, le=20)
+    sd: float = Field(gt=0, le=10)
     scale: Scale = "identity"
 
 

@@ -14,7 +14,7 @@ _RANGES = {"sd": (0, np.inf), "sigma": (0, np.inf), "df": (0, np.inf), "mistakes
 
 def draw_truth(study: Study, rng: np.random.Generator) -> dict[str, float]:
     """One draw of every parameter that has a stated prior."""
-    truth = {}
+    truth: dict[str, float] = {}
     for name, text in study.priors.items():
         prior = parse_prior(text)
         if prior.name == "flat":

@@ -26,7 +26,7 @@ def true_effects(study: Study, truth: Truth, experiment: Experiment) -> dict[str
         index = linear_index(study, truth, {**columns, **changes}) + experiment.person_effect
         return expected_outcome(study, truth, index)
 
-    effects = {}
+    effects: dict[str, float] = {}
     for name in (factor.label for factor in read_formula(study.formula)[1].factors):
         value = columns[name]
         if np.isin(value, [0, 1]).all():
