@@ -118,6 +118,7 @@ def fitted(tmp_path_factory):
     safe, female = rng.integers(2, 9, 150), rng.integers(0, 2, 150)
     entered = rng.logistic(size=150) < 0.5 * (5 - safe) - 0.5 * female
     people = pd.DataFrame({"entered": entered.astype(int), "safe": safe, "female": female})
+    people["female"] = people["female"].where(people.index >= 3)
     people.to_csv(lab.path / "people.csv", index=False)
     (lab.path / "base.yaml").write_text(STUDY)
     run = lab.run(lab.study("entry"), "--cores", "2")

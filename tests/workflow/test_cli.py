@@ -19,6 +19,7 @@ def test_run_ends_with_the_effects_and_the_report(fitted):
     shown = float(re.search(r"^r +(\S+)", run.stdout, re.MULTILINE)[1])
     assert shown == pytest.approx(summary.loc["mfx:r", "mean"], abs=0.001)
     assert shown < 0
+    assert re.search(r"Rows dropped: 3 .*female", run.stdout)
     assert run.stdout.rstrip().endswith(str(lab.out / "report.html"))
     assert "fitting entry" in run.stderr
     assert not re.search("snakemake|rule|SIMULATED", run.stdout + run.stderr, re.IGNORECASE)
@@ -43,7 +44,7 @@ def test_check_shows_the_sample_intervals_and_priors_and_writes_nothing(lab):
     before = set(lab.path.rglob("*"))
     run = lab.prefreg("check", "entry.yaml", env={"PREFREG_CACHE": str(lab.path / "cache")})
     assert run.returncode == 0
-    assert all(text in run.stdout for text in ("150 people", "0.146", "sd(r)"))
+    assert all(text in run.stdout for text in ("147 people", "0.146", "sd(r)"))
     assert set(lab.path.rglob("*")) == before
 
 

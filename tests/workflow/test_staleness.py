@@ -43,7 +43,8 @@ def test_a_prior_refits_only_its_study_and_a_dry_run_leaves_no_trace(clone):
 
 def test_a_caption_refits_nothing(clone):
     edit_study(clone, {"title": "Another caption"})
-    assert {job.partition("/")[0] for job in clone.due()} == {"describe", "table", "report"}
+    rules = {job.partition("/")[0] for job in clone.due()}
+    assert rules == {"describe", "table", "verdict", "report"}
 
 
 def test_a_module_reruns_the_steps_that_import_it(clone):

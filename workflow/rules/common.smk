@@ -16,7 +16,7 @@ from prefreg.pipeline.supervisor import Supervisor
 with as_one_message():
     SETTINGS = read_settings(config)
     RESULTS = SETTINGS.results_dir
-    if SETTINGS.studies:
+    if SETTINGS.studies or SETTINGS.plan:
         RAW = {}
         STUDIES = load_studies(SETTINGS.studies, SETTINGS)
         MAIN_STUDIES = list(STUDIES)
@@ -161,12 +161,10 @@ def inputs_by_exhibit(main, sensitivity):
 
 
 def closing_message(done):
-    parts = [
-        file.read_text("utf-8")
-        for file in sorted(done)
-        if file.name in ("effects.txt", "verified.txt")
-    ]
-    parts.append(sources.closing_message(RAW))
+    shown = ("effects.txt", "verified.txt", "summary.txt")
+    parts = [file.read_text("utf-8") for file in sorted(done) if file.name in shown]
+    if any(file.parent.name == "cleaned" for file in done):
+        parts.append(sources.closing_message(RAW))
     parts += [f"Report: {file}" for file in done if file.name == "report.html"]
     return "\n\n".join(part.strip() for part in parts if part)
 

@@ -11,7 +11,7 @@ EXHIBITS = [
 rule estimates:
     """A study's table of estimates, and its effects as the terminal shows them."""
     input:
-        fit_files(["{study}"], *FITTED),
+        fit_files(["{study}"], *FITTED, "flow.csv"),
     output:
         report(table_files("estimates_{study}"), category="Tables"),
         effects=FIT / "effects.txt",

@@ -11,6 +11,8 @@ _ACTIVITIES = {
     "compile": "preparing the Stan program (about a minute, the first time on a machine)",
     "sample": "fitting",
     "measurement": "checking the measurement of",
+    "calibrate": "calibrating",
+    "trials": "simulating and fitting task",
     "report": "writing the report",
     "own_report": "writing the report",
 }
@@ -32,7 +34,7 @@ class Progress:
         elif details.get("event") == "job_info":
             self.started += 1
             if activity := _ACTIVITIES.get(details["rule_name"]):
-                subject = dict(details["wildcards"].items()).values()
+                subject = list(dict(details["wildcards"].items()).values())[:1]
                 self._show(" ".join([f"[{self.started}/{self._total}]", activity, *subject]))
         return True
 

@@ -11,7 +11,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--raw",
         type=Path,
         metavar="DIR",
-        help="folder of the authors' raw files (default: simulate stand-ins for them)",
+        help="folder of the authors' raw files (default: a checkout's data/raw, or else stand-ins)",
     )
     parser.add_argument(
         "--sensitivity", action="store_true", help="also fit the errata one at a time"
