@@ -115,6 +115,7 @@ def closing_message(located: dict[str, RawFile]) -> str:
     for source in map(SOURCES.__getitem__, simulated):
         lines += [f"  {source.citation}", f"    from {source.where}"]
         lines += [f"    to   data/raw/{name}" for name in source.files]
+    lines.append("With `prefreg replicate`, use any folder in place of data/raw: give it as --raw.")
     if any(raw.origin == "marked" for raw in located.values()):
         lines.append(f"The raw folder counts as simulated while it holds a file named {MARKER}.")
     return "\n".join(lines)
