@@ -47,8 +47,9 @@ def test_integrating_and_sampling_give_one_posterior(simulated, case):
     sampled = fit(problem, by_person=True, method="sampled")
     assert sampled.diagnostics.method == "sampled"
     assert_same(integrated, sampled)
-    gap = (integrated.people["regressor_mean"] - sampled.people["regressor_mean"]).abs()
-    assert (gap < 0.35 * sampled.people["regressor_sd"]).all()
+    # Medians, since an open interval of a Student-t population may have no mean.
+    gap = (integrated.people["q50"] - sampled.people["q50"]).abs()
+    assert (gap < 0.35 * (sampled.people["q97.5"] - sampled.people["q2.5"]) / 4).all()
     pointwise = [p.log_likelihood.mean(axis=(0, 1)) for p in (integrated, sampled)]
     assert pointwise[0] == pytest.approx(pointwise[1], abs=0.1)
 
@@ -160,7 +161,7 @@ def test_the_number_of_cores_changes_no_digit(simulated):
 
 
 def test_a_spent_budget_is_retried_and_then_fails_with_advice(simulated):
-    posterior = fit_problem(simulated(people=50), Sampling(max_draws=200, method="integrated"))
+    posterior = fit_problem(simulated(people=50), Sampling(max_draws=200))
     assert posterior.diagnostics.attempts > 1
     assert posterior.diagnostics.draws <= 200
     assert "bulk ESS" in posterior.diagnostics.failure
@@ -168,6 +169,7 @@ def test_a_spent_budget_is_retried_and_then_fails_with_advice(simulated):
     assert not posterior.draws
 
 
+@pytest.mark.slow
 def test_an_outlier_beyond_the_nodes_gets_the_sampled_answer(simulated):
     problem = simulated("linear", people=200, slope=8, prior_scale=20)
     (r,), y = problem.preferences, problem.outcome.lower.copy()

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -46,12 +47,14 @@ def fit_problem(
     best, faults, attempts = None, {"start": "no attempt was made"}, 0
     with TemporaryDirectory(prefix="prefreg-") as folder, np.errstate(over="ignore"):
         engine_for = partial(Engine, model, Path(folder), joint)
-        for method in methods_to_try(joint, sampling.method):
-            for latest, found in _attempts(joint, method, sampling, engine_for, parallel, rng):
-                attempts += 1
-                if latest or not best:
-                    best, faults = latest, found
-            if not faults:
+        for latest, found in chain.from_iterable(
+            _attempts(joint, method, sampling, engine_for, parallel, rng)
+            for method in methods_to_try(joint, sampling.method)
+        ):
+            attempts += 1
+            if latest or not best:
+                best, faults = latest, found
+            if not found or (latest and attempts > 1 and _only_short_of_draws(latest, found)):
                 break
     diagnostics = Diagnostics(
         n=len(problem.outcome.person),
@@ -91,7 +94,7 @@ def _attempts(
     parallel: int,
     rng: np.random.Generator,
 ) -> Iterator[tuple[Attempt | None, dict[str, str]]]:
-    """Attempts by one method, each with its faults, until one has none."""
+    """Attempts by one method, each more careful than the last, with their faults."""
     allowed = tolerance(sampling.ess)
     plan = earlier = None
     for care in CARES:
@@ -112,11 +115,13 @@ def _attempts(
         except (RuntimeError, np.linalg.LinAlgError) as error:
             yield None, {"stan": f"Stan stopped ({' '.join(str(error).split())[:300]})"}
             continue
-        faults = result.faults(sampling, care)
-        yield result, faults
-        if not faults:
-            return
+        yield result, result.faults(sampling, care)
         earlier = result.run
+
+
+def _only_short_of_draws(result: Attempt, faults: dict[str, str]) -> bool:
+    """Chains that mix this well would gain nothing from more care or another method."""
+    return faults.keys() <= {"ess", "rhat"} and min(result.ess.values()) > len(result.run.draws) / 5
 
 
 def _cpu_seconds() -> float:

@@ -92,7 +92,7 @@ def build_rule(joint: Joint, guides: list[Guide], density: list[Floats]) -> Rule
         lower, upper = _bounds(preference, cell, preferences, values[:, parent])
         nodes = by_answer[answer[parent]]
         # A denser rule is a wider one too, so comparing two measures both kinds of error.
-        lower, upper = guide.truncate(lower, upper, digits=2 + 1.5 * np.sqrt(nodes))
+        lower, upper = guide.truncate(lower, upper, digits=2.5 + 0.8 * nodes)
         within, value, log_step = _place(guide, lower, upper, nodes)
         parent, cell = parent[within], cell[within]
         block = block[parent]
