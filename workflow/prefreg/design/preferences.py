@@ -23,10 +23,9 @@ from prefreg.model.problem import Curvature, Preference
 from prefreg.model.scales import to_population
 from prefreg.study.factors import Factor
 from prefreg.study.formula import Terms, read_terms
+from prefreg.study.preference import LOG_TERMS
 from prefreg.study.price_lists import PriceList, TimeList
 from prefreg.study.schema import Study
-
-_LOG_FORMS = {"log": "log({})", "log1m": "log(1 - {})"}
 
 
 def find_regressors(study: Study, terms: Terms) -> dict[str, Factor]:
@@ -47,7 +46,7 @@ def find_regressors(study: Study, terms: Terms) -> dict[str, Factor]:
 
 def _check_form(factor: Factor, name: str, scale: str) -> None:
     written = ast.unparse(factor.node).removeprefix("np.")
-    forms = {each: form.format(name) for each, form in _LOG_FORMS.items()}
+    forms = {each: form.format(name) for each, form in LOG_TERMS.items()}
     allowed = [name, *([forms[scale]] if scale in forms else [])]
     if written in allowed and not factor.categorical:
         return

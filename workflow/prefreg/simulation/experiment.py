@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from prefreg.simulation.outcomes import Truth, draw_outcome
-from prefreg.simulation.plan import LOG_TERMS
 from prefreg.study.formula import read_formula, read_terms
+from prefreg.study.preference import LOG_TERMS
 from prefreg.study.schema import Study
 from prefreg.study.tasks import Bounds
 from prefreg.tasks.simulate import choose

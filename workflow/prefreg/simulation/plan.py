@@ -15,15 +15,13 @@ from prefreg.study.keys import (
     as_keyword,
     tidy_section,
 )
-from prefreg.study.load import study_from
-from prefreg.study.preference import Scale
+from prefreg.study.load import study_from, validated
+from prefreg.study.preference import LOG_TERMS, Scale
 from prefreg.study.price_lists import PriceList, TimeList
 from prefreg.study.sampling import Sampling
 from prefreg.study.schema import Study
 from prefreg.study.tasks import TASKS, AnyTask, Task
 from prefreg.study.text import read_yaml
-
-LOG_TERMS = {"log": "log({})", "log1m": "log(1 - {})"}
 
 # How answers are recorded and analysed is the plan's own business.
 _RECORDING = {"column", "columns", "coding", "codes", "inconsistent", "dominated", "missing"}
@@ -149,4 +147,4 @@ class Plan(Section):
 def load_plan(path: Path) -> Plan:
     """Read and check a plan file."""
     keys, places = read_yaml(path)
-    return Plan.model_validate(keys)
+    return validated(Plan, keys, {**places, (): str(path)})

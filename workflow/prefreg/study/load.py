@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from prefreg.errors import InputError
 from prefreg.study.keys import WrongKey, as_keyword
@@ -34,13 +34,13 @@ def load_study(path: str | Path, data_dir: str | Path | None = None) -> Study:
     for key in _FILES if data_dir is not None else ():
         if file := _path_in(keys.get(key)):
             keys[key]["path"] = Path(str(data_dir)).absolute() / Path(file).name
-    return _validate({**keys, "name": path.stem}, {**places, (): str(path)})
+    return validated(Study, {**keys, "name": path.stem}, {**places, (): str(path)})
 
 
 def study_from(keys: Mapping[str, Any]) -> Study:
     """Check the keys of a study. Paths are relative to the working directory."""
     merged, places = _resolve(keys, {}, Path(), ())
-    return _validate(merged, {**places, (): "The study"})
+    return validated(Study, merged, {**places, (): "The study"})
 
 
 def _read(path: Path, children: tuple[Path, ...]) -> tuple[dict[str, Any], Places]:
@@ -91,9 +91,10 @@ def _merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any
     return merged
 
 
-def _validate(keys: dict[str, Any], places: Places) -> Study:
+def validated[M: BaseModel](model: type[M], keys: dict[str, Any], places: Places) -> M:
+    """The checked keys, or one message that gives the place of the first wrong one."""
     try:
-        return Study.model_validate(keys)
+        return model.model_validate(keys)
     except ValidationError as error:
         path, problem = _explain(error.errors()[0])
     known = tuple(as_keyword(key) for key in path)

@@ -8,6 +8,8 @@ from pydantic import Field, model_validator
 from prefreg.study.keys import Section, WrongKey
 
 Scale = Literal["identity", "log", "log1m"]
+# How a formula writes a preference on each log scale.
+LOG_TERMS = {"log": "log({})", "log1m": "log(1 - {})"}
 
 
 class Population(Section):
