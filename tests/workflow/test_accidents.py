@@ -24,10 +24,11 @@ def alive(process):
 def family_once_running(run, word):
     """Every process of a run, once a program with this word in its command is among them."""
     assert run.poll() is None, run.communicate()
-    with suppress(psutil.Error):
-        family = psutil.Process(run.pid).children(recursive=True)
-        if any(word in " ".join(p.cmdline()) and "python" not in p.name() for p in family):
-            return family
+    family = psutil.Process(run.pid).children(recursive=True)
+    for process in family:
+        with suppress(psutil.Error):
+            if word in " ".join(process.cmdline()):
+                return family
     return None
 
 
@@ -75,7 +76,7 @@ def test_a_signal_stops_every_chain_and_leaves_no_old_result(
 
 @pytest.mark.slow
 def test_after_a_killed_compiler_two_runs_share_the_empty_cache(fitted, lab, wait_for):
-    env = {"PREFREG_CACHE": str(lab.path / "cache")}
+    env = {"PREFREG_CACHE": str(lab.path.parent / "cache")}
     first = lab.start("run", "entry.yaml", "--out", "first", env=env)
     with caught(first, "joint.hpp", wait_for) as (run, family):
         run.kill()

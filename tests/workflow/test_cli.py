@@ -57,7 +57,7 @@ def test_check_shows_the_sample_intervals_and_priors_and_writes_nothing(lab):
     ],
 )
 def test_bad_input_is_refused_before_compiling(lab, keys, message):
-    cache = lab.path / "cache"
+    cache = lab.path.parent / "cache"
     studies = ["entry.yaml", lab.study("wrong", keys)]
     run = lab.prefreg("run", *studies, "--out", "new", env={"PREFREG_CACHE": str(cache)})
     assert run.returncode == 1

@@ -10,7 +10,6 @@ from prefreg.model.problem import Problem
 from prefreg.pipeline.code import file_hash
 from prefreg.results.store import save_fit
 from prefreg.study.sampling import Sampling
-from prefreg.toolchain import ensure_cmdstan
 
 PRELOAD = ("xarray", "h5netcdf")
 
@@ -29,6 +28,5 @@ def run(
     print(posterior.diagnostics.model_dump_json(indent=1))
     hashes = {file.name: file_hash(file) for file in (*data, problem)}
     wall_s = time.perf_counter() - started
-    ensure_cmdstan()
     versions = {"cmdstan": ".".join(map(str, cmdstan_version() or ()))}
     save_fit(record.parent, posterior, fingerprint, hashes, wall_s, simulated, versions)
