@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from arviz_stats.base import array_stats
+from scipy.special import ndtr, ndtri
 
 from prefreg.model.arrays import spaced
 from prefreg.model.effects import marginal_effects
@@ -15,6 +16,8 @@ from prefreg.study.sampling import Sampling
 
 MOST_RHAT = 1.01
 MOST_DIVERGENT = 0.001  # share of the draws, once a careful retry has been made
+_FIRST_ITERATIONS = 80
+_USUAL_DRAWS = 1100  # with fewer, even independent draws often have an R-hat above the limit
 
 
 @dataclass(frozen=True)
@@ -95,10 +98,8 @@ def attempt(
     """Stops early where going on could not help."""
     joint, plan, chains = engine.joint, engine.plan, sampling.chains
     budget = max(sampling.max_draws // chains, 4)
-    run = latest = warm_up(
-        engine, min(max(sampling.ess // chains // 2, 150), budget), chains, care, parallel, rng
-    )
-    step = float(np.exp(np.log(run.stats["step_size"][0]).mean()))
+    run = latest = warm_up(engine, min(_FIRST_ITERATIONS, budget), chains, care, parallel, rng)
+    step = _step_size(run, care)
     reported: dict[str, Floats] = {}
     while True:
         for name, draws in _quantities(engine, latest.draws, rng).items():
@@ -107,7 +108,8 @@ def attempt(
         result = Attempt(engine, run, reported, *_convergence(reported), None)
         faults = result.faults(sampling, care)
         done, ess = len(run.raw), min(result.ess.values())
-        needed = done * max(1.08 * sampling.ess / ess, 1.4 if "rhat" in faults else 1.1)
+        needed = done * max(1.08 * sampling.ess / ess, 1.3 if "rhat" in faults else 1.1)
+        needed = max(needed, _USUAL_DRAWS / chains)
         hopeless = (
             result.divergences > 3 * care.divergent * needed * chains
             or ess < care.least_efficiency * done * chains
@@ -115,7 +117,7 @@ def attempt(
         )
         if not faults.keys() & {"ess", "rhat"} or hopeless or done >= budget:
             break
-        more = int(min(needed, 4 * done, budget)) - done
+        more = int(min(needed, 6 * done, budget)) - done
         latest = engine.sample(run.raw[-1], max(more, 1), step, _seed(rng), parallel)
         run = _joined(run, latest)
     error = None
@@ -123,6 +125,17 @@ def attempt(
         checked = run.draws.take(spaced(len(run.draws), 2 * CHECK_DRAWS))
         error = measure_error(joint, plan.rule, plan.density, checked)
     return Attempt(engine, run, reported, result.ess, result.rhat, error)
+
+
+def _step_size(run: Run, care: Care) -> float:
+    """The chains' adapted step, or a longer one where the posterior is very nearly normal.
+
+    On a standard normal, three steps of length 1 make the half turn that otherwise takes seven.
+    """
+    step = float(np.exp(np.log(run.stats["step_size"][0]).mean()))
+    # The energy's error, which sets the acceptance rate, grows as the square of the step.
+    acceptance_at_one = 2 * ndtr(ndtri(run.stats["acceptance_rate"].mean() / 2) / step**2)
+    return 1.0 if care is CARES[0] and acceptance_at_one > 0.7 else step
 
 
 def _seed(rng: np.random.Generator) -> int:

@@ -92,6 +92,8 @@ class Engine:
                 self.data,
                 chains=len(starts),
                 parallel_chains=min(parallel, len(starts)),
+                # One process for all chains gives the same draws, and reads the data once.
+                force_one_process_per_chain=parallel > 1,
                 inits=[{"raw": start} for start in starts],
                 seed=seed,
                 metric="unit_e",

@@ -60,7 +60,7 @@ def fit_problem(
         n=len(problem.outcome.person),
         people=len(problem.people),
         seed=sampling.seed,
-        cpu_s=_cpu_seconds() - started,
+        cpu_s=round(_cpu_seconds() - started, 2),
         attempts=attempts,
         failure=_advice(faults, attempts) if faults else None,
         **(_measures(best) if best else {}),
