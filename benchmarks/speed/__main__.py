@@ -43,7 +43,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--peer-python", type=_path, help="a Python with benchmarks/requirements.txt")
     add("--seed", type=int, help="default: that of results.csv, or a fresh one")
     add("--jobs", type=int, default=2, help="jobs at once, where wall time is no target")
-    add("--limit", type=float, default=300, help="seconds after which a job is stopped")
+    add("--limit", type=float, default=400, help="seconds after which a job is stopped")
     add("--minutes", type=float, default=math.inf, help="start no job after this long")
     add("--missing", action="store_true", help="skip jobs that have already finished")
     add("--list", action="store_true", help="only name the jobs")

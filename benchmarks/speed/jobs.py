@@ -55,7 +55,8 @@ _DEFAULT = [
     *(Job(case, "fit") for case in EXAMPLES),
     *(Job(case, tool, 100) for case, tool in product(FAMILIES, ("fit", "nutpie"))),
     *(Job(case, "nutpie") for case in _EXAMPLES_WITH_PEER),
-    *(Job(case, "fit", 10_000) for case in FAMILIES),
+    *(Job(case, "fit", 10_000) for case in reversed(FAMILIES)),  # the slowest first
+    *(Job("logit", tool, people) for people, tool in product(SIZES, INTERFACES)),
 ]
 DEFAULT = list(dict.fromkeys(_DEFAULT))
 

@@ -16,6 +16,8 @@ Json = dict[str, Any]
 Array = NDArray[np.float64]
 Tensor = Any
 
+_SPIKE_WIDTH = 0.002
+
 
 def build(problem: Json) -> tuple[pm.Model, list[str]]:
     """The model, and the names of the elements of its variable `reported`."""
@@ -38,7 +40,10 @@ def build(problem: Json) -> tuple[pm.Model, list[str]]:
         for p, (preference, ends) in enumerate(zip(preferences, bounds, strict=True)):
             typical[:, multiplies == p] *= _regressor(preference, _typical(*ends), np)[person, None]
         ordered = outcome["family"].startswith("ordered")
-        beta = _coefficients("beta", problem["regression"], typical, ordered)
+        log_normal = [p["scale"] == "log" and p["regressor"] == "natural" for p in preferences]
+        funnels = np.flatnonzero(np.isin(multiplies, np.flatnonzero(log_normal)))
+        typical[:, funnels] = 0
+        beta = _coefficients("beta", problem["regression"], typical, ordered, funnels)
         reported |= {term: beta[k] for k, term in enumerate(problem["regression"]["terms"])}
 
         eta = pt.dot(np.asfortranarray(x * (multiplies < 0)), beta)
@@ -78,13 +83,19 @@ def _positive(name: str, prior: Json) -> Tensor:
     return value
 
 
-def _coefficients(name: str, regression: Json, typical: Array, cutpoints: bool = False) -> Tensor:
+def _coefficients(
+    name: str, regression: Json, typical: Array, cutpoints: bool = False, funnels: Any = ()
+) -> Tensor:
     terms = regression["terms"]
     if cutpoints:  # they absorb the mean, which leaves a constant to its prior
         typical = typical - typical.mean(axis=0)
     precision = typical.T @ typical + np.diag([p["scale"] ** -2 for p in regression["priors"]])
     rotation = np.linalg.inv(np.linalg.cholesky(precision).T)
-    beta = pt.dot(rotation, pm.Flat(name, shape=len(terms)))
+    free = pm.Flat(name, shape=len(terms))
+    beta = pt.dot(rotation, free)
+    for k in funnels:  # a log-normal regressor's slope has a spike at zero, which this widens
+        beta = beta[k].set(_SPIKE_WIDTH * pt.sinh(free[k]))
+        pm.Potential(f"{name}_jacobian{k}", pt.log(pt.cosh(free[k])))
     viewed = beta
     if regression["centre"] and "Intercept" in terms:
         viewed = beta[terms.index("Intercept")].set(pt.dot(np.array(regression["centre"]), beta))

@@ -55,10 +55,11 @@ def measure(
 
 
 def _memory(pid: int) -> int:
-    """Summed over the process and its descendants, with shared pages divided among their users."""
-    total = 0
+    """The larger of one process's resident memory, and all of theirs with shared pages divided."""
+    total = largest = 0
     with suppress(psutil.Error):  # one of them has just ended
         root = psutil.Process(pid)
         for process in [root, *root.children(recursive=True)]:
-            total += process.memory_full_info().pss
-    return total
+            memory = process.memory_full_info()
+            total, largest = total + memory.pss, max(largest, memory.rss)
+    return max(total, largest)

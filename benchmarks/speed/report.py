@@ -13,11 +13,17 @@ from .jobs import EVERY, Job
 from .results import Results
 from .targets import targets
 
-_TOOLS = {"fit": "prefreg.fit", "run": "prefreg run", "help": "prefreg --help"}
+_TOOLS = {
+    "fit": "prefreg.fit",
+    "run": "prefreg run",
+    "help": "prefreg --help",
+    "check": "prefreg check",
+}
 _SPEED_NOTES = [
     "Least bulk ESS for each CPU second, with warm-up and without compiling.",
     "prefreg and the listings compute marginal effects, and count their cost and their ESS.",
     "nutpie computes none, and counts its coefficients alone.",
+    "prefreg's time covers all its attempts, and nutpie's only its last.",
     "The gap is the largest difference between prefreg's and nutpie's posterior means, in Monte "
     "Carlo standard errors; up to about 3 is chance.",
 ]

@@ -19,6 +19,7 @@ _SPEED_UPS = {
     Job("cooperation", "nutpie"): 2,
 }
 _OTHER_SPEED_UP = 2
+_UNCONVERGED = 1.05
 _IMMEDIATE_S = 2.0  # what is taken to feel immediate
 _IDLE_NAMES = {
     "help": "prefreg --help",
@@ -37,6 +38,7 @@ class Target:
     bound: float
     at_least: bool = False
     ours: tuple[Job, ...] = ()  # if one of these was run and did not finish, the target is missed
+    peer: Job | None = None
 
     def verdict(self, results: Results) -> str:
         if any(results.status(job) not in ("ok", None) for job in self.ours):
@@ -44,7 +46,10 @@ class Target:
         if math.isnan(self.measured + self.bound):
             return "not measured"
         met = self.measured >= self.bound if self.at_least else self.measured <= self.bound
-        return "met" if met else "missed"
+        verdict = "met" if met else "missed"
+        if self.peer and (rhat := results.get(self.peer, "rhat")) > _UNCONVERGED:
+            verdict += f" (rough: the peer's R-hat is {rhat:.2f})"
+        return verdict
 
 
 def targets(results: Results) -> Iterator[Target]:
@@ -52,7 +57,7 @@ def targets(results: Results) -> Iterator[Target]:
     for peer, times in (_SPEED_UPS | others | _SPEED_UPS).items():
         ours = replace(peer, tool="fit")
         what = f"{ours.title}: ESS per CPU s, times {peer.tool}'s"
-        yield Target(what, results.speed(ours) / results.speed(peer), times, True, (ours,))
+        yield Target(what, results.speed(ours) / results.speed(peer), times, True, (ours,), peer)
 
     def at_most(what: str, job: Job, column: str, bound: float) -> Target:
         return Target(what, results.get(job, column), bound, ours=(job,))

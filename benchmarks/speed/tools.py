@@ -20,9 +20,9 @@ from .process import measure
 # Chains, and iterations with warm-up. Those of trust_binary are part of a target.
 LISTING_RUNS = {
     "competition": (4, 2000),
-    "cooperation": (2, 800),
+    "cooperation": (2, 1000),
     "trust_binary": (4, 2000),
-    "trust_scale": (2, 1600),
+    "trust_scale": (2, 2400),
 }
 _HERE = Path(__file__).parent
 _PREFREG = [sys.executable, "-m", "prefreg"]
