@@ -20,6 +20,7 @@ data {
   array[9] int<lower=0> sizes;
   array[sum(sizes)] int<lower=1, upper=6> kind;
   vector[sum(sizes)] width;
+  vector[sum(sizes)] rim;
   vector[sum(sizes)] steepest;  // limits a funnel's gradient, on its unconstrained scale
   vector[sum(sizes)] centre;  // the posterior's rough mean and Cholesky factor, unconstrained
   matrix[sum(sizes), sum(sizes)] whitening;
@@ -107,7 +108,7 @@ parameters {
   vector[D + latent + effects] raw;
 }
 transformed parameters {
-  vector[D] theta = constrain_jacobian(centre + whitening * head(raw, D), kind, width);
+  vector[D] theta = constrain_jacobian(centre + whitening * head(raw, D), kind, width, rim);
   real log_prior = log_prior_of(prior_view * theta, prior_location, prior_scale, prior_df,
                                 prior_power);
   vector[latent] preference;  // on the population's scale, one preference after another

@@ -11,8 +11,9 @@ vector part(vector whole, array[] int sizes, int which) {
 }
 
 // kind: 1 free, 2 positive, 3 above the one before, 4 in (-1, 1), 5 in (0, 1/2), and 6 free but
-// logarithmic beyond `width`, which opens the funnel of a slope on a heavy-tailed preference.
-vector constrain_jacobian(vector free, array[] int kind, data vector width) {
+// logarithmic between `width` and `rim`, which opens the funnel of a slope on a heavy-tailed
+// preference. Beyond the rim it is linear again, or its prior would become a wall.
+vector constrain_jacobian(vector free, array[] int kind, data vector width, data vector rim) {
   vector[rows(free)] value;
   for (i in 1 : rows(free)) {
     real u = free[i];
@@ -28,8 +29,9 @@ vector constrain_jacobian(vector free, array[] int kind, data vector width) {
       value[i] = 0.5 * inv_logit(u);
       jacobian += -log1p_exp(u) - log1p_exp(-u) - log(2);
     } else {
-      value[i] = width[i] * sinh(u);
-      jacobian += log(width[i] * cosh(u));
+      real stretched = width[i] / rim[i] * sinh(u);
+      value[i] = rim[i] * asinh(stretched);
+      jacobian += log(width[i] * cosh(u)) - 0.5 * log1p(square(stretched));
     }
   }
   return value;

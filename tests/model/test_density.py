@@ -112,9 +112,9 @@ def log_person(problem, person, named):
 
 
 @np.errstate(all="ignore")
-def log_posterior(problem, layout, free):
+def log_posterior(problem, layout, width, free):
     def constrain(point):
-        return layout.constrain(point[None], np.full(len(point), np.inf))[0]
+        return layout.constrain(point[None], width)[0]
 
     named = dict(zip([p.name for p in layout.parameters], constrain(free), strict=True))
     steps = 1e-5 * np.eye(len(free))
@@ -131,7 +131,8 @@ def engine_at(problem, folder, sampled=False, stated=()):
     names = [parameter.name for parameter in joint.layout.parameters]
     for name, value in dict(stated).items():
         theta[0, names.index(name)] = value
-    plan = replace(plan, centre=joint.layout.unconstrain(theta, plan.width)[0])
+    width = np.where(np.array(names) == "r", 0.2 if problem.df_prior else np.inf, np.inf)
+    plan = replace(plan, width=width, centre=joint.layout.unconstrain(theta, width)[0])
     size = len(names) + len(plan.person_scale)
     raw = np.random.default_rng(0).normal(size=(3, size)) * (0.05 if stated else 0.7)
     free = plan.centre + raw[:, : len(names)] @ plan.whitening.T
@@ -149,7 +150,9 @@ def engine_at(problem, folder, sampled=False, stated=()):
 def test_the_integrated_density_is_scipys(simulated, tmp_path, keys, stated):
     problem = simulated(**{"people": 8} | keys)
     engine, raw, free = engine_at(problem, tmp_path, stated=stated)
-    expected = [log_posterior(problem, engine.joint.layout, point) for point in free]
+    expected = [
+        log_posterior(problem, engine.joint.layout, engine.plan.width, point) for point in free
+    ]
     assert np.diff(engine.log_density(raw)[0]) == pytest.approx(np.diff(expected), abs=1e-3)
 
 

@@ -1,9 +1,14 @@
 """Whole fits: the two methods against each other, and both against known answers."""
 
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
 import numpy as np
+import psutil
 import pytest
 from scipy import stats
 
+from prefreg.errors import PrefregError
 from prefreg.model.fit import fit_problem, without_outcome
 from prefreg.model.problem import Prior
 from prefreg.study.sampling import Sampling
@@ -178,3 +183,15 @@ def test_an_outlier_beyond_the_nodes_gets_the_sampled_answer(simulated):
     outcome = problem.outcome.model_copy(update={"lower": y, "upper": y})
     problem = problem.model_copy(update={"outcome": outcome})
     assert_same(fit(problem), fit(problem, method="sampled", seed=1))
+
+
+def test_a_killed_chain_is_an_error_and_not_a_retry(simulated):
+    with ThreadPoolExecutor() as pool:
+        fitting = pool.submit(fit, simulated(people=400, rounds=3, effect_sd=1), parallel=1)
+        while not fitting.done():
+            for child in psutil.Process().children():
+                with suppress(psutil.Error):
+                    if "method=sample" in child.cmdline():
+                        child.kill()
+    with pytest.raises(PrefregError, match="chain was killed"):
+        fitting.result()

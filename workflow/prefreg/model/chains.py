@@ -96,7 +96,7 @@ def attempt(
     engine: Engine, sampling: Sampling, care: Care, parallel: int, rng: np.random.Generator
 ) -> Attempt:
     """Stops early where going on could not help."""
-    joint, plan, chains = engine.joint, engine.plan, sampling.chains
+    chains = sampling.chains
     budget = max(sampling.max_draws // chains, 4)
     run = latest = warm_up(engine, min(_FIRST_ITERATIONS, budget), chains, care, parallel, rng)
     step = _step_size(run, care)
@@ -105,26 +105,31 @@ def attempt(
         for name, draws in _quantities(engine, latest.draws, rng).items():
             by_chain = draws.reshape(-1, chains).T
             reported[name] = np.hstack([reported[name], by_chain]) if name in reported else by_chain
-        result = Attempt(engine, run, reported, *_convergence(reported), None)
+        error = _quadrature_error(engine, run.draws)
+        result = Attempt(engine, run, reported, *_convergence(reported), error)
         faults = result.faults(sampling, care)
         done, ess = len(run.raw), min(result.ess.values())
         needed = done * max(1.08 * sampling.ess / ess, 1.3 if "rhat" in faults else 1.1)
         needed = max(needed, _USUAL_DRAWS / chains)
         hopeless = (
-            result.divergences > 3 * care.divergent * needed * chains
+            "quadrature" in faults
+            or result.divergences > 3 * care.divergent * needed * chains
             or ess < care.least_efficiency * done * chains
             or (needed > 4 * budget and done > budget / 10)
         )
         if not faults.keys() & {"ess", "rhat"} or hopeless or done >= budget:
-            break
+            return result
         more = int(min(needed, 6 * done, budget)) - done
         latest = engine.sample(run.raw[-1], max(more, 1), step, _seed(rng), parallel)
         run = _joined(run, latest)
-    error = None
-    if plan.rule and joint.problem.preferences:
-        checked = run.draws.take(spaced(len(run.draws), 2 * CHECK_DRAWS))
-        error = measure_error(joint, plan.rule, plan.density, checked)
-    return Attempt(engine, run, reported, result.ess, result.rhat, error)
+
+
+def _quadrature_error(engine: Engine, draws: Draws) -> float | None:
+    joint, plan = engine.joint, engine.plan
+    if plan.rule is None or not joint.problem.preferences:
+        return None
+    checked = draws.take(spaced(len(draws), 2 * CHECK_DRAWS))
+    return measure_error(joint, plan.rule, plan.density, checked)
 
 
 def _step_size(run: Run, care: Care) -> float:
@@ -163,7 +168,7 @@ def _convergence(reported: dict[str, Floats]) -> tuple[dict[str, float], dict[st
 def _joined(first: Run, second: Run) -> Run:
     a, b = first.draws, second.draws
     personal = [
-        None if x is None else np.concatenate([x, y], axis=-1)
+        None if x is None or y is None else np.concatenate([x, y], axis=-1)
         for x, y in ((a.person_effect, b.person_effect), (a.preference, b.preference))
     ]
     return Run(

@@ -1,6 +1,7 @@
 """Fits a problem, retrying with more care until the diagnostics pass or nothing is left to try."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -12,6 +13,7 @@ from typing import Any
 import numpy as np
 from cmdstanpy import CmdStanModel
 
+from prefreg.errors import PrefregError
 from prefreg.model.chains import CARES, Attempt, attempt, warm_up
 from prefreg.model.engine import Engine
 from prefreg.model.joint import Joint
@@ -113,6 +115,11 @@ def _attempts(
             yield None, {"quadrature": "no affordable quadrature was accurate enough"}
             return
         except (RuntimeError, np.linalg.LinAlgError) as error:
+            # An accident is no verdict on the model, and a retry would change the numbers.
+            if re.search(r"retcodes=\[[^\]]*-\d", str(error)):
+                raise PrefregError(
+                    "A chain was killed, perhaps for lack of memory. Run again to finish."
+                ) from None
             yield None, {"stan": f"Stan stopped ({' '.join(str(error).split())[:300]})"}
             continue
         yield result, result.faults(sampling, care)

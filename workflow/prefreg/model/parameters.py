@@ -6,6 +6,7 @@ from enum import IntEnum
 import numpy as np
 from scipy.special import expit, logit
 
+from prefreg.model.funnel import Funnel
 from prefreg.model.problem import Floats, Prior, Problem, Regression
 
 PIECES = ("coefficient", "cut", "sigma", "effect_sd", "mean", "sd", "partial", "df", "mistakes")
@@ -43,6 +44,7 @@ class Layout:
         self.owner = np.array([parameter.preference for parameter in self.parameters])
         pieces = np.array([parameter.piece for parameter in self.parameters])
         self.at = {piece: np.flatnonzero(pieces == piece) for piece in PIECES}
+        self.prior_scale = np.array([parameter.prior.scale for parameter in self.parameters])
         self.size = len(self.parameters)
         self.prior_view = self._prior_view(problem)
 
@@ -61,7 +63,7 @@ class Layout:
             elif kind == Kind.BELOW_HALF:
                 value[:, i] = expit(free[:, i]) / 2
             elif kind == Kind.FUNNEL:
-                value[:, i] = width[i] * np.sinh(free[:, i])
+                value[:, i] = Funnel(width[i], self.prior_scale[i]).value(free[:, i])
         return value
 
     def unconstrain(self, value: Floats, width: Floats) -> Floats:
@@ -76,7 +78,7 @@ class Layout:
             elif kind == Kind.BELOW_HALF:
                 free[:, i] = logit(2 * value[:, i] * (1 - 1e-12))
             elif kind == Kind.FUNNEL:
-                free[:, i] = np.arcsinh(value[:, i] / width[i])
+                free[:, i] = Funnel(width[i], self.prior_scale[i]).free(value[:, i])
         return free
 
     def kinds(self, width: Floats) -> np.ndarray:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from prefreg.model.families import LINKS
+from prefreg.model.funnel import Funnel
 from prefreg.model.joint import Joint
 from prefreg.model.parameters import PIECES
 from prefreg.model.plan import Plan, stan_people
@@ -33,13 +34,14 @@ def _parameters(joint: Joint, plan: Plan) -> dict[str, Any]:
         "sizes": [len(layout.at[piece]) for piece in PIECES],
         "kind": layout.kinds(plan.width),
         "width": plan.width,
+        "rim": [Funnel(*pair).rim for pair in zip(plan.width, layout.prior_scale, strict=True)],
         "steepest": np.where(np.isinf(plan.width), np.inf, plan.force_limit * usual_gradient),
         "centre": plan.centre,
         "whitening": plan.whitening,
         "person_scale": plan.person_scale,
         "prior_view": layout.prior_view,
         "prior_location": [p.prior.location for p in layout.parameters],
-        "prior_scale": [p.prior.scale for p in layout.parameters],
+        "prior_scale": layout.prior_scale,
         "prior_df": [p.prior.df for p in layout.parameters],
         "prior_power": [p.lkj_power for p in layout.parameters],
     }

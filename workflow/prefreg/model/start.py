@@ -43,9 +43,8 @@ def rough_estimate(joint: Joint, typical: Floats) -> tuple[Floats, Floats]:
     theta = np.zeros(layout.size)
     theta[at["df"]], theta[at["mistakes"]] = 3, 0.05
 
-    priors = [parameter.prior for parameter in layout.parameters]
     free = layout.kind == Kind.FREE
-    view = (layout.prior_view * free / np.array([[prior.scale] for prior in priors]))[free]
+    view = (layout.prior_view * free / layout.prior_scale[:, None])[free]
     precision = view.T @ view + np.diag(~free * len(joint.people) / 2)
 
     for p, preference in enumerate(problem.preferences):

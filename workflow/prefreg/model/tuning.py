@@ -8,6 +8,7 @@ import numpy as np
 from prefreg.model.arrays import spaced
 from prefreg.model.batches import preference_draws
 from prefreg.model.engine import Engine, Run
+from prefreg.model.funnel import Funnel, most_normal_width
 from prefreg.model.joint import Draws, Joint
 from prefreg.model.levels import estimate_levels
 from prefreg.model.plan import Plan
@@ -51,7 +52,8 @@ def plan_from_draws(joint: Joint, plan: Plan, run: Run, allowed_error: float) ->
     layout, theta = joint.layout, run.draws.theta
     width = plan.width.copy()
     for slope in np.flatnonzero(np.isfinite(width)):
-        width[slope] = _most_normal_width(theta[:, slope], width[slope])
+        funnel = Funnel(width[slope], layout.prior_scale[slope])
+        width[slope] = most_normal_width(theta[:, slope], funnel)
     free = layout.unconstrain(theta, width)
     old = _with_width(joint, plan, np.median(theta, axis=0), width).whitening
     variances, axes = np.linalg.eigh(np.atleast_2d(np.cov(np.linalg.solve(old, free.T))))
@@ -160,17 +162,9 @@ def _with_width(joint: Joint, plan: Plan, theta: Floats, width: Floats) -> Plan:
     """The same approximation, to first order at `theta`, under other funnels."""
 
     def stretch(widths: Floats) -> Floats:
-        return np.where(np.isfinite(widths), np.hypot(widths, theta), 1)
+        parameters = zip(widths, joint.layout.prior_scale, theta, strict=True)
+        return np.array([Funnel(w, s).stretch(x) if w < np.inf else 1 for w, s, x in parameters])
 
     whitening = plan.whitening * (stretch(plan.width) / stretch(width))[:, None]
     centre = joint.layout.unconstrain(theta[None], width)[0]
     return replace(plan, width=width, centre=centre, whitening=whitening)
-
-
-def _most_normal_width(draws: Floats, width: float) -> float:
-    """The width under which the draws' inverse sinh has the highest normal likelihood."""
-    widths = width * 2.0 ** np.arange(-12, 9)[:, None]
-    spread = np.arcsinh(draws / widths).std(axis=1) + 1e-300
-    return float(
-        widths[np.argmin(np.log(spread) + np.log(np.hypot(widths, draws)).mean(axis=1)), 0]
-    )

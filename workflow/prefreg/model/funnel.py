@@ -1,0 +1,44 @@
+"""The scale on which a slope on a heavy-tailed preference is sampled."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from prefreg.model.problem import Floats
+
+
+@dataclass(frozen=True)
+class Funnel:
+    """Linear within `width` of zero and beyond the prior's scale, and logarithmic in between."""
+
+    width: float
+    prior_scale: float
+
+    @property
+    def rim(self) -> float:
+        """Where it turns linear again."""
+        return float(np.hypot(self.width, min(self.prior_scale, 1e6 * self.width)))
+
+    def value(self, free: Floats) -> Floats:
+        """The slope, from its unconstrained number."""
+        return self.rim * np.arcsinh(self.width / self.rim * np.sinh(np.clip(free, -700, 700)))
+
+    def free(self, value: Floats) -> Floats:
+        """The inverse of `value`."""
+        return np.arcsinh(self.rim / self.width * np.sinh(np.clip(value / self.rim, -300, 300)))
+
+    def stretch(self, value: Floats) -> Floats:
+        """The derivative of `value` there."""
+        return np.hypot(
+            self.width, np.tanh(value / self.rim) * np.sqrt(self.rim**2 - self.width**2)
+        )
+
+
+def most_normal_width(draws: Floats, old: Funnel) -> float:
+    """The width under which these draws have the highest normal likelihood."""
+
+    def misfit(width: float) -> float:
+        funnel = Funnel(width, old.prior_scale)
+        return np.log(funnel.free(draws).std() + 1e-300) + np.log(funnel.stretch(draws)).mean()
+
+    return min((old.width * 2.0**step for step in range(-12, 9)), key=misfit)
