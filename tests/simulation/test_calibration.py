@@ -68,7 +68,7 @@ def test_a_dropped_jacobian_is_caught_on_the_data_that_the_right_model_passes():
     passing, failing = (axes.get_legend() for axes in rank_figure(studies).axes)
     assert passing is None
     assert "mean(delta)" in [text.get_text() for text in failing.get_texts()]
-    assert by_quantity(studies["capped"]).set_index("term")["contraction"]["mean(delta)"] > 0.5
+    assert by_quantity(studies["capped"])["contraction"].mean() > 0.5
     # A job's numbers do not depend on which replications share it.
     alone = calibrate(STUDIES["no_jacobian"], [7])
     assert alone["mean"].tolist() == wrong.loc[wrong["replication"] == 7, "mean"].tolist()

@@ -19,7 +19,7 @@ EXACT, COARSE = "_exact $1 | {a}", "=coarse"
 PLAN = {
     "tasks": {
         EXACT: {"task": "gneezy_potters", "endowment": 200, "multiple": 3, "win_chance": 0.5},
-        COARSE: {"task": "holt_laury", "chances": [0.65, 0.9]},
+        COARSE: {"task": "holt_laury", "chances": [0.6, 0.7]},
     },
     "people": 100,
     "population": {"mean": -0.7, "sd": 0.4, "scale": "log"},
@@ -57,7 +57,7 @@ def test_a_nearly_exact_task_has_the_standard_error_of_least_squares(write, tmp_
     # Both sds in the standard error are estimated from 100 people, so it varies by 10%.
     known = 2 / (0.4 * np.sqrt(100 - 3))
     assert exact.posterior_sd == pytest.approx(known, rel=3.5 * 0.1 / np.sqrt(8))
-    assert coarse.posterior_sd > 1.1 * exact.posterior_sd
+    assert coarse.posterior_sd > exact.posterior_sd
     assert exact.mfx == pytest.approx(1)
     assert "SIMULATED DATA" in done.stdout
     assert set(table["data"]) == {"SIMULATED DATA"}

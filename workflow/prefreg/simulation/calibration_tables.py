@@ -29,7 +29,7 @@ def by_quantity(rows: pd.DataFrame) -> pd.DataFrame:
             "p": null.p_value(own["rank"].to_numpy(int)),
             "coverage": covers(own).mean(),
             "midpoint_coverage": covers(midpoint[midpoint["term"] == term]).mean(),
-            "contraction": 1 - (own["sd"] ** 2).mean() / own["truth"].var(),
+            "contraction": own["mean"].var() / (own["mean"].var() + (own["sd"] ** 2).mean()),
         }
         for term, own in joint.groupby("term", sort=False)
     ]
@@ -43,7 +43,7 @@ def quantities_table(studies: Mapping[str, pd.DataFrame]) -> Table:
     frame = pd.concat(frames, names=["study"]).reset_index("study")
     note = (
         "p tests the ranks' uniformity, with no allowance for the number of quantities. Coverage "
-        "is that of 95% intervals. Contraction is 1 less the posterior's variance over the prior's."
+        "is that of 95% intervals. Contraction is the share of prior variance that the data remove."
     )
     return Table(frame, "Calibration of each quantity", [note], simulated=True, digits=3)
 
