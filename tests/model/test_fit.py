@@ -8,9 +8,14 @@ import psutil
 import pytest
 from scipy import stats
 
+from prefreg.chapter.catalogue import STUDIES
+from prefreg.chapter.simulation import simulate
+from prefreg.data.build import build_sample
+from prefreg.design.build import build_problem
 from prefreg.errors import PrefregError
 from prefreg.model.fit import fit_problem, without_outcome
 from prefreg.model.problem import Prior
+from prefreg.study.load import load_study
 from prefreg.study.sampling import Sampling
 
 ESS = 500
@@ -27,7 +32,8 @@ def assert_same(first, second):
     assert first.draws.keys() == second.draws.keys()
     for name, draws in first.draws.items():
         other = second.draws[name]
-        assert abs(draws.mean() - other.mean()) <= 4.5 * draws.std() * np.sqrt(2 / ESS), name
+        if not name.endswith("|share"):  # a ratio, which has no mean
+            assert abs(draws.mean() - other.mean()) <= 4.5 * draws.std() * np.sqrt(2 / ESS), name
         for level in (0.25, 0.75):
             share = np.mean(other <= np.quantile(draws, level))
             assert abs(share - level) <= 4.5 * np.sqrt(2 * 0.25 * 0.75 / ESS), name
@@ -57,6 +63,16 @@ def test_integrating_and_sampling_give_one_posterior(simulated, case):
     assert (gap < 0.35 * (sampled.people["q97.5"] - sampled.people["q2.5"]) / 4).all()
     pointwise = [p.log_likelihood.mean(axis=(0, 1)) for p in (integrated, sampled)]
     assert pointwise[0] == pytest.approx(pointwise[1], abs=0.1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [name for name in STUDIES if "published" not in name])
+def test_each_corrected_study_is_the_same_by_both_methods(name):
+    study = load_study(STUDIES[name])
+    size = 50 if "cooperation" in name else 200
+    data = simulate(study.data_files()[0].stem, size, np.random.default_rng(0))
+    problem = build_problem(study, build_sample(study, data))
+    assert_same(fit(problem, method="integrated"), fit(problem, method="sampled"))
 
 
 def test_a_large_sample_recovers_the_truth_and_its_effects(simulated):
