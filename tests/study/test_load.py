@@ -49,6 +49,7 @@ def test_a_file_as_people_save_it(tmp_path, encoding):
     [
         ("column", "colum", "line 13: preferences.r.colum: .*Did you mean 'column'"),
         ("logit", "logti", "line 4: family: .*Did you mean 'logit'"),
+        ("logit", "tobit", "Did you mean 'interval'"),
         ("bret", "brett", "line 11: .*Did you mean 'bret'"),
         ("1e-3", "lots", "line 12: .*expected a number"),
         ("data:", "title:", "line 2: 'title' is given twice"),
@@ -64,6 +65,14 @@ def test_a_mistake_gets_one_line(tmp_path, old, new, message):
         load(tmp_path, TEXT.replace(old, new))
     assert "s.yaml" in str(caught.value)
     assert "\n" not in str(caught.value)
+
+
+def test_a_comma_in_a_call_does_not_split_it(tmp_path):
+    lines = "priors: {r: normal(0, 1), x: flat}\nderive: {x: ifelse(a, min(b, 2), 0)}\n"
+    study = load(tmp_path, TEXT + lines + "recode: {c: {f(a, b): 'g(c, d)'}}")
+    assert study.priors == {"r": "normal(0, 1)", "x": "flat"}
+    assert study.derive == {"x": "ifelse(a, min(b, 2), 0)"}
+    assert study.recode == {"c": {"f(a, b)": "g(c, d)"}}
 
 
 def test_based_on_merges_and_wealth_reaches_the_risk_task(tmp_path):

@@ -111,11 +111,11 @@ def _parse(hidden: str, pieces: dict[str, ast.expr], written: str) -> Terms:
         if re.search(r"\|\s*_\d+\s*\)", hidden):
             raise InputError(
                 "formula: leave out (1 | id). With `id` set, people with several rows get a "
-                "random effect."
+                "random effect. Sessions or groups can have only fixed effects, as in C(session)."
             ) from None
         raise InputError(
             f"formula: cannot read '{written[:200]}'. Join terms with +, : or *, close every "
-            "bracket, and put a column name with spaces or symbols in `backticks`."
+            "bracket, put arithmetic in I(), and a name with spaces or symbols in `backticks`."
         ) from None
     if any(len(term) > MAX_INTERACTION for term in terms):
         raise InputError(f"formula: a term may multiply at most {MAX_INTERACTION} variables.")

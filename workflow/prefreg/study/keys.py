@@ -8,6 +8,11 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+# What Stata and R call things. The nearest spelling would mislead: tobit is not probit.
+_OUR_NAMES = {"tobit": "interval", "intreg": "interval", "ols": "linear", "gaussian": "linear"}
+_OUR_NAMES |= {"binomial": "logit", "ologit": "ordered_logit", "oprobit": "ordered_probit"}
+_OUR_NAMES |= {"factor": "c", "as.factor": "c", "ln": "log"}
+
 
 class WrongKey(ValueError):
     """A problem that lies at `path` below the section being checked."""
@@ -20,7 +25,10 @@ class WrongKey(ValueError):
 def suggest(name: object, valid: Iterable[object]) -> str:
     """A sentence with the valid name nearest to `name`, or with a few if none is near."""
     names = {str(each).casefold(): str(each) for each in valid}
-    if near := difflib.get_close_matches(str(name).casefold(), names, n=1):
+    written = str(name).casefold()
+    if (ours := _OUR_NAMES.get(written, "")) and ours in names:
+        return f"Did you mean '{names[ours]}'?"
+    if near := difflib.get_close_matches(written, names, n=1):
         return f"Did you mean '{names[near[0]]}'?"
     shown = [each[:40] for each in list(names.values())[:12]]
     return f"Choose from: {', '.join(shown)}{', ...' * (len(names) > 12)}." if names else ""

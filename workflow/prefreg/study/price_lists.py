@@ -46,8 +46,8 @@ class PriceList(Choice):
     )
     codes: dict[str, Value] | None = Field(
         None,
-        description="With `columns`: the value, or the first words, that marks each option, as in "
-        "`{safe: Lottery A, risky: Lottery B}` or `{sooner: 0, later: 1}`.",
+        description="With `columns`: the value, or words in it, that marks each option, as in "
+        "`{safe: 0, risky: 1}` or `{sooner: today, later: months}`.",
     )
     inconsistent: Literal["drop", "count", "mistakes"] | None = Field(
         None,

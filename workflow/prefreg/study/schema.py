@@ -4,7 +4,14 @@ import keyword
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, PlainValidator, SerializeAsAny, field_validator, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    PlainValidator,
+    SerializeAsAny,
+    field_validator,
+    model_validator,
+)
 
 from prefreg.study.keys import ONE_OR_MORE, Money, Section, Value, WrongKey, tidy_section
 from prefreg.study.preference import Choice
@@ -94,6 +101,11 @@ def _effect_from(given: Any) -> Literal["derivative"] | Contrast:
 
 Effect = Annotated[Literal["derivative"] | Contrast, PlainValidator(_effect_from), SerializeAsAny()]
 
+ID_JOINER = " + "
+Id = Annotated[
+    str, BeforeValidator(lambda v: ID_JOINER.join(map(str, v)) if isinstance(v, list) else v)
+]
+
 
 class Study(Section):
     """A data file, a regression, and for each preference the task that measured it."""
@@ -106,13 +118,16 @@ class Study(Section):
     rounds: DataFile | None = Field(
         None, description="A second file with each person's repeated outcomes, joined on `id`."
     )
-    id: str | None = Field(
-        None, description="Column that identifies people. Without it, each row is one person."
+    id: Id | None = Field(
+        None,
+        description="Column that identifies people, or several, as in `[Session, Subject]`. "
+        "Without it, each row is one person.",
     )
-    rounds_id: str | None = Field(None, description="That column in `rounds`, if its name differs.")
+    rounds_id: Id | None = Field(None, description="That column in `rounds`, if its name differs.")
     recode: dict[str, dict[Value, Value | None]] = Field(
         {},
-        description="For a column, `{old: new}`. Other values stay; `null` makes a value missing.",
+        description="For a column, `{old: new}`. Other values stay. `null` is a missing value, on "
+        "either side.",
     )
     derive: dict[str, str] = Field(
         {}, description="New columns, in order, as `name: expression`. They follow `recode`."

@@ -22,6 +22,9 @@ _FLOAT = re.compile(r"[-+]?((\d+\.\d*|\.\d+)(e[-+]?\d+)?|\d+e[-+]?\d+|\.inf)", r
 _STRAIGHT_OR_SMART = re.compile(r'"[^"\n]*"|[“„]([^”“\n]*)[”“]|‘([^’\n]*)’')
 # YAML reserves ` and !, with which formulas and conditions often start.
 _RESERVED_START = re.compile(r"^( *(?:- +|[\w.]+: +))([`!].*?)( +#.*)?$", re.MULTILINE)
+# Inside {} or [], YAML would split normal(0, 1) at the comma, so it reads a stand-in for that.
+_CALL = re.compile(r"\w\((?:[^(){}\[\]\n]|\([^(){}\[\]\n]*\))*+\)")
+_COMMA = "\ufdd0"
 
 
 def read_yaml(path: Path) -> tuple[dict[str, Any], Places]:
@@ -32,7 +35,7 @@ def read_yaml(path: Path) -> tuple[dict[str, Any], Places]:
         mark = error.context_mark if "scanning" in (error.context or "") else error.problem_mark
         raise InputError(
             f"{path}, line {mark.line + 1 if mark else 1}: {error.problem}. Check the "
-            "indentation and the space after each colon, and quote a value that holds a colon."
+            "indentation and the space after each colon, and quote a value with a colon or a [."
         ) from None
     except (yaml.YAMLError, RecursionError):
         raise InputError(f"{path} is not a study file: it cannot be read as YAML.") from None
@@ -62,6 +65,7 @@ def _plain(text: str) -> str:
     text = "\n".join(text.splitlines()).replace("\xa0", " ").replace("\u2212", "-")
     text = re.sub(r"""(["'])\t\1""", r'"\\t"', text).expandtabs(4)
     text = _STRAIGHT_OR_SMART.sub(_straighten, text)
+    text = _CALL.sub(lambda call: call[0].replace(",", _COMMA), text)
     return _RESERVED_START.sub(lambda m: m[1] + "'" + m[2].replace("'", "''") + "'", text)
 
 
@@ -80,16 +84,17 @@ class _Builder:
         if self.values > MAX_VALUES or len(at) > MAX_DEPTH:
             raise InputError(f"{self._place(node)}: the study file holds too many values.")
         if isinstance(node, yaml.ScalarNode):
-            return node.value if node.style else _scalar(node.value)
+            text = node.value.replace(_COMMA, ",")
+            return text if node.style else _scalar(text)
         if isinstance(node, yaml.SequenceNode):
             return [self._enter(item, item, at, str(i)) for i, item in enumerate(node.value)]
         built: dict[str, Any] = {}
         for key, value in node.value:
             if not isinstance(key, yaml.ScalarNode):
                 raise InputError(f"{self._place(key)}: a key must be a word or a number.")
-            if key.value in built:
-                raise InputError(f"{self._place(key)}: '{key.value}' is given twice.")
-            built[key.value] = self._enter(key, value, at, key.value)
+            if (name := key.value.replace(_COMMA, ",")) in built:
+                raise InputError(f"{self._place(key)}: '{name}' is given twice.")
+            built[name] = self._enter(key, value, at, name)
         return built
 
     def _enter(self, start: yaml.Node, node: yaml.Node, at: tuple[str, ...], key: str) -> Any:
