@@ -103,6 +103,10 @@ PANEL = {"formula": "won ~ r", "id": "who"}
     [
         ({}, {"formula": "y ~ r + sexx"}, "no column 'sexx' in data. Did you mean 'sex'"),
         ({}, {"keep": 'sex == "Femal"'}, "Did you mean 'Female'"),
+        ({}, {"formula": "y ~ R"}, "Did you mean 'r'"),
+        ({}, {"formula": "y ~ r + factor(sex)"}, "Did you mean 'C'"),
+        ({}, {"keep": "sex == Male"}, 'in quotes, as in "Male"'),
+        ({"Period": [1, 2, 1, 2]}, {}, "'Period', but the study has no `id`"),
         ({}, {"keep": "y > 5"}, "No row of data is left"),
         ({"Safe": [3, 11, 5, 5]}, {}, "row 2: 11 is not a whole number from 0 to 10"),
         ({"Safe": [3, 10, 5, 5]}, {}, "1 of 4 .*row 2.*`dominated: keep`"),
@@ -143,3 +147,85 @@ def test_value_labels_stand_for_their_codes(tmp_path):
     rows = build_sample(study_from({"data": path, **study, **keys})).rows
     assert rows["y"].cat.codes.tolist() == [1, 0, 0]
     assert rows["female"].tolist() == [1, 0, 1]
+
+
+def test_a_labelled_yes_is_the_success_whatever_its_code(tmp_path):
+    frame = pd.DataFrame({"y": [1, 2, 2], "safe": [4, 5, 6]})
+    pyreadstat.write_sav(
+        frame, tmp_path / "d.sav", variable_value_labels={"y": {1: "Yes", 2: "No"}}
+    )
+    study = study_from({"data": tmp_path / "d.sav", "formula": "y ~ safe", "family": "logit"})
+    assert build_sample(study).rows["y"].cat.codes.tolist() == [1, 0, 0]
+
+
+def test_rounds_need_no_id_once_each_row_is_known_to_be_a_person():
+    data = PEOPLE.assign(Period=[1, 2, 1, 2])
+    assert len(build(data, random_effect=False).people) == 3
+    assert len(build(data, keep="Period == 1").people) == 2
+
+
+def test_an_id_of_two_columns_joins_two_files():
+    people = pd.DataFrame({"session": [1, 11, 1], "subject": [11, 1, 1], "safe": [3, 4, 5]})
+    rounds = pd.DataFrame({"s": [11, 1, 11, 1], "n": [1, 11, 1, nan], "y": [0, 1, 1, 0]})
+    sample = build(people, rounds, id=["Session", "subject"], rounds_id=["s", "n"])
+    assert sample.people["id"].tolist() == ["11 / 1", "1 / 11"]
+    found = sample.measurements["r"]
+    assert found.answers["value"][found.answer].tolist() == [4, 3]
+
+
+def test_a_blank_switch_row_is_pointed_out_and_can_mean_never():
+    task = {"coding": "switch_row", "rows": 9}
+    assert "`recode: {safe: {null: 10}}`" in build(task=task).notes[0]
+    sample = build(task=task, recode={"safe": {"null": 10}})
+    assert interval_table(sample)["choice"].tolist() == ["3", "4", "5", "10"]
+    assert not sample.notes
+
+
+STAKE = {"task": "gneezy_potters", "column": "safe", "multiple": 3, "win_chance": 0.5}
+
+
+@pytest.mark.parametrize(
+    ("changes", "keys", "note"),
+    [
+        ({}, {"formula": "y ~ sex"}, "r is not in the formula"),
+        ({"x": [-99, 800, 900, 1]}, {"formula": "y ~ r + x"}, "{x: {-99: null}}"),
+        ({"x": [999, 30, 40, 1]}, {"formula": "y ~ r + x"}, "{x: {999: null}}"),
+        ({"x": [99, 80, 90, 1]}, {"formula": "y ~ r + x"}, None),
+        ({"x": [-9, -3, 90, 1]}, {"formula": "y ~ r + x"}, None),
+        ({}, {"preferences": {"r": STAKE | {"endowment": 5}}}, "1 of 3 people invested everything"),
+        ({}, {"preferences": {"r": STAKE | {"endowment": 100}}}, "same units"),
+        ({}, {"preferences": {"r": STAKE | {"endowment": 10}}}, None),
+    ],
+)
+def test_a_doubtful_reading_gets_a_note(changes, keys, note):
+    notes = build(PEOPLE.assign(**changes), **keys).notes
+    assert [note in each for each in notes] == ([True] if note else [])
+
+
+def test_codes_may_end_an_answer_and_swapped_ones_are_refused():
+    counts = [1, 2, 3] * 10
+    rows = {
+        f"q{row}": [f"${row}0 for sure" if row > count else "A coin toss" for count in counts]
+        for row in range(1, 5)
+    }
+    data = pd.DataFrame(rows).assign(y=[0, 1] * 15)
+    lotteries = [{"safe": 10 * row, "risky": {100: 0.5, 0: 0.5}} for row in range(1, 5)]
+    r = {"task": "holt_laury", "columns": list(rows), "lotteries": lotteries}
+
+    def read(data, safe, risky):
+        codes = {"codes": {"safe": safe, "risky": risky}, "inconsistent": "count"}
+        return build(data, preferences={"r": r | codes}).measurements["r"]
+
+    found = read(data, "for sure", "coin")
+    assert found.answers["value"][found.answer].tolist() == [4 - count for count in counts]
+    with pytest.raises(InputError, match=r"30 people's .* but 0 would be with the two `codes`"):
+        read(data, "coin", "for sure")
+    with pytest.raises(InputError, match="neither"):
+        read(data.assign(q1="Either $10 for sure or a coin toss"), "for sure", "coin")
+
+
+def test_a_dont_know_is_not_silently_the_top_of_a_scale(tmp_path):
+    frame = pd.DataFrame({"y": [1, 5, 8], "x": [4, 5, 6]})
+    pyreadstat.write_dta(frame, tmp_path / "d.dta", variable_value_labels={"y": {8: "Don't know"}})
+    study = study_from({"data": tmp_path / "d.dta", "formula": "y ~ x", "family": "ordered_logit"})
+    assert "{y: {8: null}}" in build_sample(study).notes[0]

@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from prefreg.data.cautions import about_answers
 from prefreg.data.columns import as_numbers
 from prefreg.data.flow import Flow
 from prefreg.data.ids import varies
-from prefreg.data.values import place, shown, starts_with
+from prefreg.data.values import mentions, place, shown, starts_with
 from prefreg.errors import InputError
 from prefreg.study.keys import suggest
 from prefreg.study.price_lists import PriceList
@@ -30,6 +31,10 @@ _FAULTS = {
 
 def measure_preferences(tasks: dict[str, Task], flow: Flow) -> dict[str, Measurement]:
     """Drop the people that the policies leave out, and measure the others."""
+    for name, task in tasks.items():
+        choices, source = _choices(task, flow)
+        _refuse_swapped_codes(name, task, choices, source)
+        flow.notes.extend(about_answers(name, task, choices))
     # All drops come first, so that nobody who leaves anyway calls for a policy or is counted.
     for fault in _FAULTS:
         for name, task in tasks.items():
@@ -46,6 +51,22 @@ def measure_preferences(tasks: dict[str, Task], flow: Flow) -> dict[str, Measure
             raise InputError(f"{place(flow.table[task.answer_columns[0]])} has no answers.")
         measurements[name] = measure(task, choices, source)
     return measurements
+
+
+def _refuse_swapped_codes(name: str, task: Task, choices: pd.DataFrame, source: str) -> None:
+    """Every policy for inconsistent answers would hide this, and `count` would reverse the sign."""
+    if not (isinstance(task, PriceList) and task.codes):
+        return
+    stated, swapped = (
+        find_faults(task, each, source)["inconsistent"].sum() for each in (choices, 1 - choices)
+    )
+    # Random answers are inconsistent either way, and the excess is then under 4 standard errors.
+    if stated > 2 * swapped and stated - swapped > 4 * np.sqrt(stated + swapped):
+        raise InputError(
+            f"preferences.{name}: {stated:,} people's answers are inconsistent, but {swapped:,} "
+            "would be with the two `codes` swapped. Swap them, or check that `columns` and the "
+            "payoffs are in the same order."
+        )
 
 
 def _account_for(name: str, task: Task, fault: str, found: pd.Series, source: str) -> str:
@@ -90,6 +111,8 @@ def _options_taken(column: pd.Series, high: str, low: str) -> np.ndarray:
     taken = np.select(
         [starts_with(column, code) for code, _ in codes], [v for _, v in codes], np.nan
     )
+    has_high, has_low = mentions(column, high), mentions(column, low)
+    taken = np.where(np.isnan(taken) & (has_high != has_low), has_high, taken)
     if (other := np.isnan(taken) & column.notna().to_numpy()).any():
         value = shown(column, other)
         raise InputError(

@@ -5,6 +5,7 @@ import pandas as pd
 
 from prefreg.data import ids
 from prefreg.data.answers import measure_preferences
+from prefreg.data.cautions import about_formula
 from prefreg.data.expressions import evaluate
 from prefreg.data.files import from_frame, read_table
 from prefreg.data.flow import Flow
@@ -28,7 +29,7 @@ def build_sample(
     used = sorted(columns_used(study), key=lambda name: (name != outcome, name))
     answers = [name for task in study.preferences.values() for name in task.answer_columns]
     for name in used + answers:
-        table.find(name)
+        table.find(name, others=study.preferences)
     flow = _identify(study, table, answers, notes)
     for text in study.keep:
         met = evaluate(text, table, as_condition=True).to_numpy()
@@ -40,6 +41,7 @@ def build_sample(
 
     person, order = flow.person, np.argsort(flow.person, kind="stable")
     columns = _typed_columns(study, outcome, used, table)
+    notes.extend(about_formula(study, columns))
     rows = pd.DataFrame({name: columns[name].array for name in used}, pd.RangeIndex(len(person)))
     constant = [name for name in used if not ids.varies(rows[name], person).any()]
     people = rows.loc[flow.first_rows, constant].assign(id=flow.ids.array[flow.first_rows])
@@ -53,14 +55,15 @@ def build_sample(
 def _read(
     study: Study, data: pd.DataFrame | None, rounds: pd.DataFrame | None
 ) -> tuple[Table, list[str]]:
-    people = _file_or_frame(study.data, data, "data")
+    people = ids.with_id(_file_or_frame(study.data, data, "data"), study.id)
     notes = list(people.attrs["notes"])
     if rounds is None and study.rounds is None:
         return ids.one_file(people), notes
     if not study.id:
         raise InputError("The study needs `id`, the column that joins `data` and `rounds`.")
-    repeated = _file_or_frame(study.rounds, rounds, "rounds")
-    table, absent = ids.two_files(people, repeated, study.id, study.rounds_id or study.id)
+    rounds_id = study.rounds_id or study.id
+    repeated = ids.with_id(_file_or_frame(study.rounds, rounds, "rounds"), rounds_id)
+    table, absent = ids.two_files(people, repeated, study.id, rounds_id)
     notes += repeated.attrs["notes"]
     if absent:
         notes.append(f"People in {people.attrs['source']} with no row in {table.source}: {absent}.")
@@ -108,6 +111,14 @@ def _refuse_duplicates(study: Study, flow: Flow) -> None:
         listed = flow.ids.iloc[first].set_axis(people.frame.index[positions]).rename(study.id)
         listed.attrs["source"] = people.frame.attrs["source"]
         ids.refuse_repeats(listed, "Give each person one row there, or choose one with `keep`.")
+    elif not study.id and study.random_effect is None:
+        for name in ids.round_columns(table.parts[0].frame):
+            if table[name].nunique() > 1:
+                raise InputError(
+                    f"{table.source} has several values of '{name}', but the study has no `id`. "
+                    "Name the column that identifies people or, if every row is a different "
+                    "person, add `random_effect: false`."
+                )
     elif study.random_effect is None and (np.bincount(flow.person) > 1).mean() < 0.5:
         ids.refuse_repeats(
             flow.ids,

@@ -156,7 +156,13 @@ class _Expression:
             return (found == isinstance(operator, ast.In)).astype(float)
         if isinstance(left, ast.Constant) and isinstance(operator, ast.Eq | ast.NotEq):
             left, right = right, left
-        one, other = self.value(left), self.value(right)
+        one = self.value(left)
+        try:
+            other = self.value(right)
+        except InputError:
+            if isinstance(right, ast.Name) and matches(one, word := self._name(right)).any():
+                raise InputError(f'put a value in quotes, as in "{word}".') from None
+            raise
         missing = one.isna().to_numpy() | other.isna().to_numpy()
         if type(operator) in _ORDER:
             if isinstance(right, ast.Constant) and re.match(r"\d{4}-\d\d-\d\d", str(right.value)):

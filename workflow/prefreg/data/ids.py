@@ -1,5 +1,7 @@
 """Who each row belongs to, within a file and across two."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -7,8 +9,10 @@ from prefreg.data.cells import as_text
 from prefreg.data.table import Part, Positions, Table
 from prefreg.data.values import loose, place, shown
 from prefreg.errors import InputError
+from prefreg.study.schema import ID_JOINER
 
 MAX_JOINED_ROWS = 2_000_000
+_ROUND = re.compile(r"(?:.*\.)?(?:period|round|trial|ronda|runde)(?:[ _]?(?:number|no|nr))?", re.I)
 
 
 def as_ids(column: pd.Series) -> pd.Series:
@@ -18,6 +22,19 @@ def as_ids(column: pd.Series) -> pd.Series:
     ids = pd.Series(texts.take(codes, allow_fill=True), column.index, name=column.name)
     ids.attrs = column.attrs
     return ids
+
+
+def with_id(frame: pd.DataFrame, name: str | None) -> pd.DataFrame:
+    """The file, with a column for an id that is made of several, as in `Session + Subject`."""
+    if not name or name in frame or ID_JOINER not in name:
+        return frame
+    first, *others = (as_ids(one_file(frame)[part]) for part in name.split(ID_JOINER))
+    return frame.assign(**{name: first.str.cat(others, sep=" / ")})
+
+
+def round_columns(frame: pd.DataFrame) -> list[str]:
+    """The columns that are named as a panel's rounds are."""
+    return [name for name in frame.columns if _ROUND.fullmatch(name)]
 
 
 def one_file(frame: pd.DataFrame, key: str = "data") -> Table:

@@ -24,6 +24,8 @@ def outcome_column(study: Study, column: pd.Series) -> pd.Series:
     column = numbers_if_possible(column)
     if pd.api.types.is_numeric_dtype(column):
         if not ordered and (other := ~column.isin([0, 1]).to_numpy()).any():
+            if set(map(loose, spellings(column))) == {"no", "yes"}:
+                return _in_levels(column, ["No", "Yes"])
             raise InputError(
                 f"{place(column, other)}: {shown(column, other)} is not 0 or 1. If the codes are "
                 "others, add `outcome: {levels: [FAILURE, SUCCESS]}`; for more than two, use an "

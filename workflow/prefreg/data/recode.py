@@ -14,7 +14,8 @@ from prefreg.errors import InputError
 
 def recode(column: pd.Series, changes: Mapping[str, str | None]) -> pd.Series:
     """The column with all the changes made at once, so that values can be swapped."""
-    refuse_misspelt(column, list(changes))
+    blanks = [old for old in changes if loose(old) in MISSING]
+    refuse_misspelt(column, [old for old in changes if old not in blanks])
     targets = [None if new is None or loose(new) in MISSING else new for new in changes.values()]
     words = [new for new in targets if new is not None and to_number(new) is None]
     labels = labels_of(column)
@@ -23,7 +24,7 @@ def recode(column: pd.Series, changes: Mapping[str, str | None]) -> pd.Series:
         texts[column.to_numpy() == code] = label
     untouched = dict(labels)
     for old, new in zip(changes, targets, strict=True):
-        found = matches(column, old)
+        found = column.isna().to_numpy() if old in blanks else matches(column, old)
         texts[found] = new
         if new is not None and (code_taken := to_number(new)) is not None:
             untouched.pop(code_taken, None)

@@ -1,5 +1,6 @@
 """One or two files seen as a single table, in which every cell knows where it came from."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -67,8 +68,8 @@ class Table:
         """Whether a column has exactly this name."""
         return name in self.columns or any(name in part.frame for part in self.parts)
 
-    def find(self, name: str) -> str:
-        """The name of the column that the study calls `name`."""
+    def find(self, name: str, others: Iterable[str] = ()) -> str:
+        """The name of the column that the study calls `name`. It may have meant one of `others`."""
         plain = [*self.columns, *(each for part in self.parts for each in part.frame.columns)]
         names = list(dict.fromkeys(plain))
         if len(self.parts) > 1:
@@ -78,7 +79,8 @@ class Table:
         if len(found) > 1:
             raise InputError(f"'{name}' could be '{found[0]}' or '{found[1]}' in {files}.")
         if not found:
-            raise InputError(f"There is no column '{name}' in {files}. {suggest(name, names)}")
+            hint = suggest(name, [*names, *others])
+            raise InputError(f"There is no column '{name}' in {files}. {hint}")
         return found[0]
 
     def _from_files(self, name: str) -> pd.Series:

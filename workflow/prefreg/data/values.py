@@ -1,6 +1,7 @@
 """Matches the names and values that a study file writes to those in the data."""
 
 import difflib
+import re
 from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
@@ -51,6 +52,15 @@ def starts_with(column: pd.Series, value: str) -> Mask:
         return cell.startswith(wanted) and whole_word and to_number(cell) is None
 
     return matches(column, value) | _where(column, wanted, starts)
+
+
+def mentions(column: pd.Series, value: str) -> Mask:
+    """Where the column holds these words among others. A letter or a number would prove nothing."""
+    wanted = loose(value)
+    if sum(map(str.isalpha, wanted)) < 3:
+        return np.zeros(len(column), bool)
+    pattern = re.compile(rf"(?<!\w){re.escape(wanted)}(?!\w)")
+    return _where(column, wanted, lambda cell: bool(pattern.search(cell)))
 
 
 def _where(column: pd.Series, wanted: str, fits: Callable[[str], bool]) -> Mask:

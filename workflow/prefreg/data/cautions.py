@@ -1,0 +1,69 @@
+"""Notes on data that can be fitted as they stand, but seldom mean what the study takes them to."""
+
+import re
+from collections.abc import Iterator
+
+import pandas as pd
+
+from prefreg.data.values import labels_of
+from prefreg.study.formula import read_formula
+from prefreg.study.price_lists import PriceList
+from prefreg.study.schema import Study
+from prefreg.study.tasks import GneezyPotters, Task
+
+_MISSING_CODES = (-9999, -999, -99, -98, -88, -77, -9, 99, 999, 9999)
+_NO_ANSWER = re.compile(r"n.t know|no answer|refus|prefer not|not applicable|missing", re.I)
+
+
+def about_formula(study: Study, columns: dict[str, pd.Series]) -> Iterator[str]:
+    """Preferences that were forgotten, and codes that are taken for quantities."""
+    terms = read_formula(study.formula)[1]
+    curves = [getattr(task, "risk", None) for task in study.preferences.values()]
+    for name in study.preferences:
+        if name not in terms.columns + curves:
+            yield f"The preference {name} is not in the formula, so it has no effect to report."
+    slopes = [each.columns[0] for each in terms.factors if each.is_column and not each.categorical]
+    for name, column in columns.items():
+        if column.dtype != float:
+            continue
+        values = set(column.unique())
+        if name in slopes and len(values) > 2 and values <= labels_of(column).keys():
+            yield f"{name} has value labels but enters as a number. For categories, use C({name})."
+        for code in _like_no_answer(values, labels_of(column)):
+            yield (
+                f"{name} holds {code:g}, which is taken as a value. If it means no answer, add "
+                f"`recode: {{{name}: {{{code:g}: null}}}}`."
+            )
+
+
+def _like_no_answer(values: set[float], labels: dict[float, str]) -> list[float]:
+    """Values that are labelled as no answer, or are a usual code for it and far from the rest."""
+    codes = {code for code, label in labels.items() if _NO_ANSWER.search(label)}
+    rest = values.difference(_MISSING_CODES)
+    if rest and min(rest) >= 0:
+        codes.update(code for code in _MISSING_CODES if not 0 < code <= 2 * max(rest))
+    return sorted(codes & values)
+
+
+def about_answers(name: str, task: Task, choices: pd.DataFrame) -> Iterator[str]:
+    """Answers whose default reading is open to doubt."""
+    answers = choices.iloc[:, 0]
+    if isinstance(task, PriceList) and task.coding == "switch_row":
+        never = task.length + 1
+        if answers.isna().any() and not (answers == never).any():
+            yield (
+                f"A blank switch row for {name} is taken as no answer. If it means never "
+                f"switching, add `recode: {{{task.column}: {{null: {never}}}}}`."
+            )
+    if isinstance(task, GneezyPotters):
+        if task.scale == "log" and (count := (answers == task.endowment).sum()):
+            yield (
+                f"{count:,} of {answers.count():,} people invested everything, which the log scale "
+                f"reads as {name} just above 0. To allow risk seeking, use "
+                "`population: {scale: identity}`."
+            )
+        if answers.max() <= task.endowment / 10:
+            yield (
+                f"No stake for {name} is above a tenth of `endowment`. Check that both are in the "
+                "same units."
+            )
