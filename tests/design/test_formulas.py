@@ -1,8 +1,11 @@
 import numpy as np
 import pytest
 
+from prefreg.data.build import build_sample
+from prefreg.design.build import build_problem
 from prefreg.errors import InputError
 from prefreg.model.problem import Problem
+from prefreg.study.load import study_from
 
 BOMB = {"r": {"task": "bret", "column": "boxes"}}
 
@@ -172,3 +175,20 @@ def test_refused_models(build, data):
     ]:
         with pytest.raises(InputError, match=message):
             build(formula, **keys)
+
+
+def test_value_labels_name_categories_and_choose_the_reference(data, tmp_path):
+    labels = {"wave": {1: "Control", 2: "Match", 3: "Rebate"}}
+    data[["y", "wave"]].to_stata(tmp_path / "d.dta", value_labels=labels)
+
+    def fit(formula):
+        study = study_from({"data": tmp_path / "d.dta", "formula": formula, "family": "logit"})
+        sample = build_sample(study)
+        return build_problem(study, sample), sample.notes
+
+    for reference in ("'match'", 2):
+        problem, notes = fit(f"y ~ C(wave, Treatment({reference}))")
+        names = ["C(wave)[T.Control]", "C(wave)[T.Rebate]"]
+        assert (problem.regression.terms[1:], notes) == (names, [])
+        assert [effect.name for effect in problem.effects] == [f"mfx:{name}" for name in names]
+    assert "use C(wave)" in fit("y ~ wave")[1][0]

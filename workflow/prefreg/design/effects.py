@@ -80,14 +80,15 @@ def _against_first(names: list[str], settings: Iterator[Setting]) -> Iterator[Ef
         yield Effect(name=f"mfx:{name}", kind="contrast", before=before, after=after)
 
 
-def _level_names(label: str, levels: list[Any]) -> list[str]:
-    return [f"{label}[T.{level_name(level)}]" for level in levels[1:]]
+def _level_names(factor: Factor, design: Design) -> list[str]:
+    names = design.level_names(factor, design.levels[factor])
+    return [f"{factor.label}[T.{name}]" for name in names[1:]]
 
 
 def _of_step(factor: Factor, design: Design) -> Iterator[Effect]:
     """A computed category or condition, such as I(age > 30), is a variable of its own."""
     levels = design.levels.get(factor, [0.0, 1.0])
-    names = _level_names(factor.label, levels) if factor in design.levels else [factor.label]
+    names = _level_names(factor, design) if factor in design.levels else [factor.label]
     changes = (design.changed({factor: np.full(len(design.x), level)}) for level in levels)
     return _against_first(names, (Setting(columns=columns, x=x) for columns, x in changes))
 
@@ -103,8 +104,9 @@ def _of_column(column: str, design: Design, stated: str | Contrast | None) -> It
     if coded or design.data[column].dtype == "category":
         if stated:
             raise InputError(f"effects.{column}: a category has no derivative.")
-        values = design.levels[coded[0]] if coded else values
-        names = _level_names(coded[0].label if coded else column, values)
+        names = [f"{column}[T.{level}]" for level in values[1:]]
+        if coded:
+            values, names = design.levels[coded[0]], _level_names(coded[0], design)
     elif stated or len(values) != 2 or values[1] - values[0] != 1:
         return iter(
             [Effect(name=f"mfx:{column}", kind="derivative", after=_slopes(design, column))]

@@ -62,6 +62,13 @@ class Design:
         """The factors that are computed from a data column."""
         return [factor for factor in self.factors if column in factor.columns]
 
+    def level_names(self, factor: Factor, levels: list[Any]) -> list[str]:
+        """Categories by their value labels, if those tell them apart."""
+        labels = self.data.attrs.get("labels", {}).get(factor.columns[0], {})
+        names = [str(labels.get(level, level_name(level))) for level in levels]
+        usable = factor.is_column and len(set(names)) == len(names)
+        return names if usable else list(map(level_name, levels))
+
     def with_column(self, column: str, value: Any, factors: list[Factor]) -> dict[Factor, Any]:
         """The values of `factors` if a data column held `value`: one for all rows, or one each."""
         data = {name: self.data[name] for factor in factors for name in factor.columns}
@@ -108,8 +115,11 @@ class Design:
             raise InputError(
                 f"{self.place}: {factor.label} is the same in every row. Leave it out."
             )
+        # A number is always the code itself, even if another code has it as a label.
+        named = dict(zip(self.level_names(factor, levels), levels, strict=True))
+        named |= {level_name(level): level for level in levels}
         try:
-            first = levels[0] if factor.reference is None else find_level(factor.reference, levels)
+            first = named[find_level(factor.reference or level_name(levels[0]), list(named))]
         except ValueError as error:
             raise InputError(f"{self.place}: {factor.label}: {error}") from None
         return [first, *(level for level in levels if level != first)]
@@ -122,7 +132,8 @@ class Design:
         codes = pd.Index(levels).get_indexer(seen.categories)[seen.codes]
         if (codes < 0).any():
             raise InputError(f"effects: {factor.label} has no category for that value.")
-        return pd.Series(pd.Categorical.from_codes(codes, pd.Index(map(level_name, levels))))
+        names = pd.Index(self.level_names(factor, levels))
+        return pd.Series(pd.Categorical.from_codes(codes, names))
 
     def _width(self, factor: Factor) -> int:
         if factor in self.levels:
