@@ -157,3 +157,30 @@ def test_options_settle_the_reading_and_are_kept(tmp_path, monkeypatch, people):
     assert main(["init", "d.xlsx", "--sheet", "2024", "--missing", "-99", "n.a."]) == 0
     source = load_study("d.yaml").data
     assert (source.sheet, source.missing) == ("2024", ["-99", "n.a."])
+
+
+def test_lists_whose_answers_hold_the_sums(draft, people):
+    rows = price_list("Q5_{}", 5, "A coin toss for $100", "$# for sure")
+    rows |= price_list("Q7_{}", 4, "$100 today", "$10# in 12 months")
+    lists = {name: np.char.replace(answers, "#", name[-1]) for name, answers in rows.items()}
+    path = draft(people.assign(**lists))
+    assert "# codes: {safe: for sure, risky: A coin toss for}" in path.read_text()
+    assert "# codes: {sooner: today, later: months}" in path.read_text()
+    with pytest.raises(InputError, match="lotteries"):
+        load_study(path)
+
+
+def test_a_panel_whose_subjects_are_numbered_within_sessions(draft):
+    index = pd.MultiIndex.from_product([range(3), range(8), range(5)])
+    frame = index.to_frame(index=False, name=["Session", "Subject", "Period"])
+    frame = frame.assign(boxes=20 + frame["Subject"], treatment=frame["Session"])
+    path = draft(frame.assign(contribution=np.clip(np.arange(120) % 31 - 5, 0, 20)))
+    assert "# outcome: {censor_below: 0, censor_above: 20}" in path.read_text()
+    study = load_study(path)
+    assert study.formula == "contribution ~ log(1 - r) + C(treatment)"
+    assert len(build_sample(study).people) == 24
+
+
+def test_stakes_with_decimals_ask_for_their_step(draft, people):
+    text = draft(people.assign(invested=np.arange(PEOPLE) / 10)).read_text()
+    assert "the largest stake is 5.9\n    step: " in text

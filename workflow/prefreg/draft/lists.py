@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +12,7 @@ from prefreg.data.cells import as_text
 
 MIN_ROWS = 4
 _OPTION = re.compile(r"(?:option|lottery|gamble|plan|choice) \w\b|[^:]+(?=:)", re.IGNORECASE)
+_WORDS = re.compile(r"\b[^\W\d_]+(?: [^\W\d_]+)*\b")
 
 
 @dataclass(frozen=True)
@@ -29,35 +30,39 @@ def find_lists(table: pd.DataFrame) -> list[RowList]:
     for name in table.columns:
         if table[name].nunique() in (1, 2):
             numbered[re.sub(r"\d+", "#", name)].append(name)
-    runs = (
-        run
-        for names in numbered.values()
-        if len(names) >= MIN_ROWS
-        for run in _runs(table, sorted(names, key=_numbers_in))
-    )
-    return [found for run in runs if (found := _as_list(run))]
+    lists: list[RowList] = []
+    for names in (names for names in numbered.values() if len(names) >= MIN_ROWS):
+        for option in (_by_name, _by_words):
+            left = set(names).difference(*(found.columns for found in lists))
+            runs = _runs(table, sorted(left, key=_numbers_in), option)
+            lists += filter(None, map(_as_list, runs))
+    return lists
 
 
 def _numbers_in(name: str) -> list[int]:
     return [int(digits) for digits in re.findall(r"\d+", name)]
 
 
-def _options(column: pd.Series) -> pd.Series:
-    """Each answer cut down to the words that name its option, such as "Lottery A"."""
-    texts = {value: as_text(value) for value in column.dropna().unique()}
-    return column.map(
-        {
-            value: found[0] if (found := _OPTION.match(text)) else text
-            for value, text in texts.items()
-        }
-    )
+def _by_name(answer: str) -> str:
+    """The words that name an answer's option, such as "Lottery A"."""
+    return found[0] if (found := _OPTION.match(answer)) else answer
 
 
-def _runs(table: pd.DataFrame, names: list[str]) -> Iterator[pd.DataFrame]:
+def _by_words(answer: str) -> str:
+    """An answer without the sums that change from row to row: "for sure" in "$20 for sure"."""
+    words = max(_WORDS.findall(answer), key=len, default="")
+    return words if len(words) >= 3 else answer
+
+
+def _runs(
+    table: pd.DataFrame, names: list[str], option: Callable[[str], str]
+) -> Iterator[pd.DataFrame]:
     run: dict[str, pd.Series] = {}
     seen: set[str] = set()
     for name in names:
-        options = _options(table[name])
+        options = table[name].map(
+            {each: option(as_text(each)) for each in table[name].dropna().unique()}
+        )
         if len(seen | set(options.dropna())) > 2:
             yield pd.DataFrame(run)
             run, seen = {}, set()

@@ -4,17 +4,20 @@ import re
 
 import pandas as pd
 
+from prefreg.data.ids import round_columns
+
 MAX_CATEGORIES = 11
 
 _ID = re.compile(
-    r"participant code|response id|(?:(?:participant|subject|subj|respondent|person|worker) ?)?p?id"
-    r"|participant|subject|respondent|person"
+    r"(?:(?:participant|subject|subj|respondent|person|worker) ?)?[pu]?id"
+    r"|participant code|response id|participant|subject|respondent|person"
 )
 _OUTCOME = re.compile(
     r"\b(?:outcome|y|enter(?:ed)?|entry|compet\w*|trust\w*|cooperat\w*|contribut\w*|donat\w*"
-    r"|insur\w*|adopt\w*|choice|decision)\b"
+    r"|effort|insur\w*|adopt\w*|choice|decision)\b"
 )
 _COVARIATE = re.compile(r"\b(?:gender|genre|sexe?|sexo|female|male|woman|age|edad|treat\w*)\b")
+_AGE = re.compile(r"\b(?:age|edad)\b")
 # What survey platforms record about a response, as opposed to the answers in it.
 _BOOKKEEPING = re.compile(
     r"^(?:participant |location|recipient|unnamed)|\b(?:id|session|subsession|round|period|status"
@@ -33,15 +36,20 @@ def is_whole(column: pd.Series) -> bool:
     return column.dtype == float and column.nunique() > 1 and (column.dropna() % 1 == 0).all()
 
 
-def find_id(table: pd.DataFrame, task_columns: list[str]) -> str | None:
-    """A column that tells people apart: within each of its values the task has one answer."""
+def find_id(table: pd.DataFrame, task_columns: list[str]) -> list[str]:
+    """The columns that tell people apart: each has one answer, and at most one row in a round."""
     named = [name for name in table.columns if _ID.fullmatch(words(name))]
-    for name in named:
-        if (table.groupby(name)[task_columns].nunique() <= 1).all(axis=None):
-            return name
+    sessions = [name for name in table.columns if words(name).startswith("session")]
+    rounds = round_columns(table)[:1]
+    singly = [[name] for name in named]
+    # A subject's number often starts again in each session.
+    for names in singly + [[session, name] for session in sessions[:1] for name in named]:
+        one_answer = (table.groupby(names)[task_columns].nunique() <= 1).all(axis=None)
+        if one_answer and not (rounds and table[names + rounds].dropna().duplicated().any()):
+            return names
     first = table.iloc[:, 0]
     serial = first.is_unique and (first.dtype != float or is_whole(first))
-    return str(first.name) if serial and first.name not in task_columns else None
+    return [str(first.name)] if serial and first.name not in task_columns else []
 
 
 def find_covariates(table: pd.DataFrame) -> list[str]:
@@ -53,6 +61,13 @@ def find_covariates(table: pd.DataFrame) -> list[str]:
         if usable and (_COVARIATE.search(words(str(name))) or _holds(column, "female", "male")):
             found.append(str(name))
     return found[:4]
+
+
+def is_coded(column: pd.Series) -> bool:
+    """Whether a covariate's numbers stand for categories, between which a slope means nothing."""
+    few = is_whole(column) and column.nunique() <= MAX_CATEGORIES
+    dummy = column.dropna().isin([0, 1]).all()
+    return few and not dummy and not _AGE.search(words(str(column.name)))
 
 
 def find_outcome(table: pd.DataFrame) -> str | None:

@@ -36,7 +36,8 @@ def draft_study(source: DataFile, folder: Path) -> str:
     preferences = _preferences(tasks, table)
     answers = [column for task in preferences.values() for column in task.columns]
     identifier = roles.find_id(table, answers)
-    taken = {identifier, *(column for task in tasks for column in task.columns)}
+    named = ", ".join(map(scalar, identifier))
+    taken = {*identifier, *(column for task in tasks for column in task.columns)}
     # A formula has no way to name a column with a backtick in it.
     others = table[[name for name in table.columns if name not in taken and "`" not in name]]
 
@@ -44,7 +45,10 @@ def draft_study(source: DataFile, folder: Path) -> str:
         "# Settle each FILL IN, confirm each CHECK, then run `prefreg check` on this file.",
         "",
         *_data(source, folder),
-        entry(f"id: {scalar(identifier)}", "CHECK: rows with the same id are one person")
+        entry(
+            f"id: [{named}]" if identifier[1:] else f"id: {named}",
+            "CHECK: rows with the same id are one person",
+        )
         if identifier
         else entry("# id:", "needed if a person has several rows"),
         "",
@@ -99,7 +103,10 @@ def _data(source: DataFile, folder: Path) -> list[str]:
 def _regression(table: pd.DataFrame, regressors: list[str]) -> list[str]:
     covariates = roles.find_covariates(table)
     outcome = roles.find_outcome(table.drop(columns=covariates))
-    formula = f"{term(outcome or 'OUTCOME')} ~ {' + '.join([*regressors, *map(term, covariates)])}"
+    terms = [
+        f"C({term(name)})" if roles.is_coded(table[name]) else term(name) for name in covariates
+    ]
+    formula = f"{term(outcome or 'OUTCOME')} ~ {' + '.join([*regressors, *terms])}"
     family = roles.family_of(table[outcome]) if outcome else "logit"
     plain = formula.isascii() and "`" not in formula
     return [
@@ -110,7 +117,20 @@ def _regression(table: pd.DataFrame, regressors: list[str]) -> list[str]:
         entry(
             f"family: {family}", "probit, logit, ordered_probit, ordered_logit, linear, interval"
         ),
+        *(_censoring(table[outcome]) if outcome and family == "linear" else []),
     ]
+
+
+def _censoring(outcome: pd.Series) -> list[str]:
+    """A line to use if the outcome piles up at an end of its range."""
+    ends = {"censor_below": outcome.min(), "censor_above": outcome.max()}
+    piles = [
+        f"{key}: {end:g}"
+        for key, end in ends.items()
+        if (outcome == end).sum() >= max(5, len(outcome) / 20)
+    ]
+    line = f"# outcome: {{{', '.join(piles)}}}"
+    return [entry(line, "CHECK: if it is censored, use this with family interval")] if piles else []
 
 
 def _inventory(table: pd.DataFrame) -> list[str]:

@@ -20,6 +20,7 @@ _TIME = re.compile(
     r"\b(?:time (?:pref\w*|list|\d+)|discount\w*|\w*patien(?:t|ce)|soon\w*|later|delay\w*"
     r"|today|tomorrow|weeks?|months?)\b"
 )
+_SURE = re.compile(r"\b(?:sure|certain\w*|guaranteed)\b")
 # Each task with one column: words in its name, and the largest answer that is plausible.
 _SINGLE = {
     "bret": (r"bret|bomb|boxes", 10_000),
@@ -35,6 +36,10 @@ _REGRESSORS = {"bret": "log(1 - {})", "gneezy_potters": "log({})", "time_list": 
 _TIME_SUMS = [
     entry("sooner:", "FILL IN: the sooner sum, or a list with one for each row"),
     entry("later:", "FILL IN: the later sums, as in [105, 110, 120]"),
+]
+_SURE_SUMS = [
+    entry("lotteries: []", "FILL IN: replace [] by a line like the next for each row"),
+    "# - {safe: 20, risky: {100: 0.5, 0: 0.5}}",
 ]
 
 
@@ -73,8 +78,11 @@ def find_tasks(table: pd.DataFrame) -> list[TaskDraft]:
 
 def _from_list(found: RowList, table: pd.DataFrame) -> TaskDraft:
     top = found.columns[0]
-    clues = [top, table.attrs["questions"].get(top, ""), *map(str, table[top].dropna().unique())]
-    timed = bool(_TIME.search(words(" ".join(clues))))
+    answers = map(str, pd.unique(table[found.columns].to_numpy().ravel()))
+    clues = [top, table.attrs["questions"].get(top, ""), *answers]
+    about = words(" ".join(clues))
+    timed = bool(_TIME.search(about))
+    lotteries = _SURE_SUMS if _SURE.search(about) else _lotteries(len(found.columns))
     task, (high, low) = (
         ("time_list", TimeList.options) if timed else ("holt_laury", HoltLaury.options)
     )
@@ -83,7 +91,7 @@ def _from_list(found: RowList, table: pd.DataFrame) -> TaskDraft:
         f"columns: [{', '.join(map(scalar, found.columns))}]",
         *_codes(found, high, low),
         entry("inconsistent: mistakes", "keeps people who switch back; or drop, or count"),
-        *(_TIME_SUMS if timed else _lotteries(len(found.columns))),
+        *(_TIME_SUMS if timed else lotteries),
     ]
     return TaskDraft(task, found.columns, lines)
 
@@ -126,7 +134,7 @@ def _from_single_columns(table: pd.DataFrame) -> Iterator[TaskDraft]:
         for name in named:
             column = table[name]
             if (
-                is_whole(column)
+                (is_whole(column) or (task == "gneezy_potters" and column.dtype == float))
                 and column.nunique() > 2
                 and column.dropna().between(0, largest).all()
             ):
@@ -135,7 +143,7 @@ def _from_single_columns(table: pd.DataFrame) -> Iterator[TaskDraft]:
 
 
 def _settings(task: str, column: pd.Series) -> list[str]:
-    largest = int(column.max())
+    largest = int(min(column.max(), 10_000))
     if task == "bret":
         boxes = max(largest, 100)
         return [
@@ -143,8 +151,12 @@ def _settings(task: str, column: pd.Series) -> list[str]:
             entry("dominated: keep", "counts no box as 1, and all boxes as all but 1; or drop"),
         ]
     if task == "gneezy_potters":
+        steps = (
+            [] if is_whole(column) else [entry("step:", "FILL IN: the smallest unit, as in 0.1")]
+        )
         return [
-            entry("endowment:", f"FILL IN: the largest stake is {largest}"),
+            entry("endowment:", f"FILL IN: the largest stake is {column.max():g}"),
+            *steps,
             entry("multiple:", "FILL IN: gross return on a win, 3 if the stake is tripled"),
             entry("win_chance:", "FILL IN: as in 0.5 or 1/3"),
             entry("rounding: none", "or heaped, if people favour multiples of 5 and 10"),
