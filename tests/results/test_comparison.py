@@ -105,3 +105,10 @@ def test_a_share_of_a_gap_is_shown_by_its_median(make_posterior):
     table = effects_table(replace(make_posterior(), effects={"gap:female|share": share}))
     assert table.cells == [["gap:female|share", "0.250", "", "0.250", "0.250", "1.000"]]
     assert "median" in table.notes[-1]
+
+
+def test_exported_tables_say_what_scale_a_population_is_on(fit):
+    study = fit("a")
+    for table in (estimates_table(study), side_by_side([study])):
+        assert any("may be a log" in note for note in table.notes)
+    assert not any("may be a log" in note for note in effects_table(study.posterior).notes)

@@ -5,7 +5,13 @@ from collections.abc import Sequence
 import pandas as pd
 
 from prefreg.results.fitted import Fit
-from prefreg.results.study_tables import MFX_NOTE, divergence_note, is_ratio, on_category
+from prefreg.results.study_tables import (
+    MFX_NOTE,
+    divergence_note,
+    is_ratio,
+    on_category,
+    population_notes,
+)
 from prefreg.results.table import Table, decimals_for, format_number
 
 _KINDS = ("coefficient", "effect", "parameter")
@@ -33,6 +39,7 @@ def side_by_side(fits: Sequence[Fit], kinds: Sequence[str] = _KINDS) -> Table:
         tidy.append(["sample", label.lower(), "count", *counts])
 
     notes = ["Posterior means, with 95% intervals below."] + [MFX_NOTE] * ("effect" in kinds)
+    notes += population_notes([row[0] for row in shown])
     for fit in fits:
         failed = ["left out, as its fit failed."] if fit.record.failure else []
         notes += [f"{fit.study.name}: {note}" for note in failed or divergence_note(fit.record)]

@@ -1,5 +1,7 @@
 """One study's tables of estimates."""
 
+from collections.abc import Collection
+
 import numpy as np
 import pandas as pd
 
@@ -11,6 +13,8 @@ from prefreg.results.table import Table
 
 _COLUMNS = {"mean": "Mean", "sd": "SD", "q2.5": "2.5%", "q97.5": "97.5%", "p_positive": "P(>0)"}
 MFX_NOTE = "Rows marked mfx: are average marginal effects on the expected outcome."
+_SCALE_NOTE = "A preference's mean and sd are on its population's scale, which may be a log."
+_STUDENT_NOTE = "Under a Student-t population, sd is the scale and df the degrees of freedom."
 _GAP_NOTE = (
     "A gap is the whole difference between two groups, and explained is the part that their"
     " preferences account for. The share is a ratio, so its median stands in for its mean."
@@ -46,6 +50,12 @@ def gap_notes(estimates: pd.DataFrame) -> list[str]:
     return [_GAP_NOTE] if is_ratio(estimates).any() else []
 
 
+def population_notes(terms: Collection[str]) -> list[str]:
+    """How to read a population's parameters, for a table that has some."""
+    has_means = any(term.startswith("mean(") for term in terms)
+    return [_SCALE_NOTE] * has_means + [_STUDENT_NOTE] * (has_means and "df" in terms)
+
+
 def posterior_table(
     estimates: pd.DataFrame, heading: str, caption: str, notes: list[str], simulated: bool
 ) -> Table:
@@ -53,7 +63,7 @@ def posterior_table(
     columns = {"term": heading} | _COLUMNS
     shown, ratio = estimates.copy(), is_ratio(estimates)
     shown.loc[ratio, "mean"], shown.loc[ratio, "sd"] = estimates.loc[ratio, "q50"], np.nan
-    notes = [*notes, *gap_notes(estimates)]
+    notes = [*notes, *gap_notes(estimates), *population_notes(list(estimates["term"]))]
     return Table(shown, caption, notes, simulated, columns, {"p_positive": 3}, tidy=estimates)
 
 

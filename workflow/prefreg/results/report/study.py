@@ -20,10 +20,6 @@ _EFFECT_OF = {
     "ordered_logit": "the expected score",
     "ordered_probit": "the expected score",
 }
-_PARAMETERS = (
-    "A preference's mean and sd are on its population's scale, which may be a log. "
-    "Under a Student-t population, sd is the scale and df the degrees of freedom."
-)
 
 
 def study_section(fit: Fit) -> Section:
@@ -66,8 +62,7 @@ def _estimates(fit: Fit) -> list[Block]:
         "Population and other parameters": estimates[estimates["kind"] == "parameter"],
     }.items():
         if len(rows):
-            notes = [_PARAMETERS] if "parameter" in set(rows["kind"]) else []
-            blocks.append(Details(summary, [posterior_table(rows, "Term", "", notes, simulated)]))
+            blocks.append(Details(summary, [posterior_table(rows, "Term", "", [], simulated)]))
     return blocks
 
 
