@@ -6,6 +6,8 @@ from playwright.sync_api import sync_playwright
 from prefreg.results.figures import study_figure
 from prefreg.results.fitted import load_fit
 from prefreg.results.loo import loo_table
+from prefreg.results.measurement_record import Assessment
+from prefreg.results.records import write_record
 from prefreg.results.report.blocks import Callout, Heading, Picture, Section
 from prefreg.results.report.page import write_report
 from prefreg.results.style import png_bytes
@@ -55,6 +57,14 @@ def test_the_report_gives_each_studys_evidence_and_the_failure(reports):
     ]:
         assert text in page
     assert "Average marginal effects" not in page.partition("<h2>broken</h2>")[2]
+
+
+def test_a_failed_fit_still_says_that_its_task_measures_poorly(tmp_path, write_fit):
+    folder = write_fit(tmp_path / "broken", failure="R-hat is 1.4.")
+    poor = Assessment(preferences=[], well_measured=False, verdict="Every interval is open.")
+    write_record(poor, folder / "measurement.json")
+    write_report(tmp_path / "page.html", [folder], "Report")
+    assert "Every interval is open." in (tmp_path / "page.html").read_text()
 
 
 def test_the_report_holds_no_ids_or_folders(reports):

@@ -39,7 +39,7 @@ class Fit:
     @cached_property
     def assessment(self) -> Assessment | None:
         path = self.folder / "measurement.json"
-        if self.record.failure or not path.exists():
+        if not path.exists():
             return None
         return TypeAdapter(Assessment | None).validate_json(path.read_bytes())
 

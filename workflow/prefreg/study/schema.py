@@ -108,7 +108,7 @@ Id = Annotated[
 
 
 class Study(Section):
-    """A data file, a regression, and for each preference the task that measured it."""
+    """Everything that a study file states."""
 
     name: str = Field("study", description="Not a key: the study file's name.")
     title: str | None = Field(None, description="A caption. Changing it refits nothing.")

@@ -28,6 +28,8 @@ def study_section(fit: Fit) -> Section:
     blocks: list[Block] = [*title, f"Model: {study.formula} ({study.family.replace('_', ' ')})"]
     if failure := fit.record.failure:
         blocks.append(Callout("The fit failed, so it has no estimates", _shareable(failure), "bad"))
+        if fit.assessment and fit.assessment.well_measured is False:
+            blocks.append(finding(fit.assessment))
     else:
         blocks += _estimates(fit)
     priors = fit.table("priors").rename(columns=str.capitalize)
