@@ -167,7 +167,7 @@ def test_rounds_need_no_id_once_each_row_is_known_to_be_a_person():
 def test_an_id_of_two_columns_joins_two_files():
     people = pd.DataFrame({"session": [1, 11, 1], "subject": [11, 1, 1], "safe": [3, 4, 5]})
     rounds = pd.DataFrame({"s": [11, 1, 11, 1], "n": [1, 11, 1, nan], "y": [0, 1, 1, 0]})
-    sample = build(people, rounds, id=["Session", "subject"], rounds_id=["s", "n"])
+    sample = build(people, rounds, id=["Session", "subject"], rounds_id=("s", "n"))
     assert sample.people["id"].tolist() == ["11 / 1", "1 / 11"]
     found = sample.measurements["r"]
     assert found.answers["value"][found.answer].tolist() == [4, 3]
@@ -176,7 +176,7 @@ def test_an_id_of_two_columns_joins_two_files():
 def test_a_blank_switch_row_is_pointed_out_and_can_mean_never():
     task = {"coding": "switch_row", "rows": 9}
     assert "`recode: {safe: {null: 10}}`" in build(task=task).notes[0]
-    sample = build(task=task, recode={"safe": {"null": 10}})
+    sample = build(task=task, recode={"safe": {None: 10}})
     assert interval_table(sample)["choice"].tolist() == ["3", "4", "5", "10"]
     assert not sample.notes
 

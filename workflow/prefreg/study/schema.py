@@ -101,9 +101,11 @@ def _effect_from(given: Any) -> Literal["derivative"] | Contrast:
 
 Effect = Annotated[Literal["derivative"] | Contrast, PlainValidator(_effect_from), SerializeAsAny()]
 
+OldValue = Annotated[Value, BeforeValidator(lambda v: "null" if v is None else v)]
 ID_JOINER = " + "
 Id = Annotated[
-    str, BeforeValidator(lambda v: ID_JOINER.join(map(str, v)) if isinstance(v, list) else v)
+    str,
+    BeforeValidator(lambda v: ID_JOINER.join(map(str, v)) if isinstance(v, list | tuple) else v),
 ]
 
 
@@ -124,7 +126,7 @@ class Study(Section):
         "Without it, each row is one person.",
     )
     rounds_id: Id | None = Field(None, description="That column in `rounds`, if its name differs.")
-    recode: dict[str, dict[Value, Value | None]] = Field(
+    recode: dict[str, dict[OldValue, Value | None]] = Field(
         {},
         description="For a column, `{old: new}`. Other values stay. `null` is a missing value, on "
         "either side.",
