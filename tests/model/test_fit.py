@@ -9,7 +9,8 @@ import pytest
 from scipy import stats
 
 from prefreg.chapter.catalogue import STUDIES
-from prefreg.chapter.simulation import simulate
+from prefreg.chapter.cleaning import clean
+from prefreg.chapter.stand_in import write_stand_in
 from prefreg.data.build import build_sample
 from prefreg.design.build import build_problem
 from prefreg.errors import PrefregError
@@ -67,10 +68,11 @@ def test_integrating_and_sampling_give_one_posterior(simulated, case):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in STUDIES if "published" not in name])
-def test_each_corrected_study_is_the_same_by_both_methods(name):
+def test_each_corrected_study_is_the_same_by_both_methods(tmp_path, name):
     study = load_study(STUDIES[name])
-    size = 50 if "cooperation" in name else 200
-    data = simulate(study.data_files()[0].stem, size, np.random.default_rng(0))
+    data_set = study.data_files()[0].stem
+    write_stand_in(data_set, tmp_path / "raw", size=50 if data_set == "cooperation" else 200)
+    data = clean(data_set, tmp_path / "raw").data
     problem = build_problem(study, build_sample(study, data))
     assert_same(fit(problem, method="integrated"), fit(problem, method="sampled"))
 
