@@ -4,6 +4,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from contextlib import contextmanager, suppress
 
 import psutil
@@ -87,6 +88,26 @@ def test_after_a_killed_compiler_two_runs_share_the_empty_cache(fitted, lab, wai
         stderr = run.communicate()[1]
         assert run.returncode == 0, stderr
         assert (lab.path / out / SUMMARY).read_bytes() == (fitted[0].out / SUMMARY).read_bytes()
+
+
+def test_a_killed_chain_leaves_a_report_and_the_next_run_tries_again(lab, wait_for):
+    def kill_the_chains():
+        run = lab.start("run", "entry.yaml", "--out", "out", *ENDLESS)
+        with caught(run, "method=sample", wait_for):
+            while run.poll() is None:
+                with suppress(psutil.Error):
+                    for process in psutil.Process(run.pid).children(recursive=True):
+                        if "method=sample" in process.cmdline():
+                            process.kill()
+                time.sleep(0.01)
+            return run.returncode, run.communicate()[1]
+
+    for _ in range(2):
+        status, stderr = kill_the_chains()
+        assert status == 1
+        assert stderr.count("A chain was killed") == 1
+        assert "A chain was killed" in (lab.out / "report.html").read_text()
+        assert not (lab.out / SUMMARY).exists()
 
 
 def test_a_second_run_into_the_same_folder_is_told_to_wait(lab, endless):

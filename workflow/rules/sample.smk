@@ -24,7 +24,7 @@ rule compile:
 
 
 rule sample:
-    """Fit one study. A fit that fails its diagnostics says so in fit.json."""
+    """Fit one study. A fit that fails or crashes says so in fit.json."""
     input:
         problem=FIT / "problem.json",
         data=data_files,

@@ -1,6 +1,7 @@
 """Errors as users read them."""
 
 import errno
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -21,6 +22,16 @@ def explain(error: Exception) -> str | None:
         case OSError(filename=file, strerror=cause) if file:
             return f"{file}: {cause}."
     return None
+
+
+def log_error(error: Exception, log: str) -> str:
+    """Print an error in full, and return it in a line that points to `log` if there is more."""
+    if message := explain(error):
+        print(message)
+        return message
+    traceback.print_exception(error)
+    first_line = str(error).strip().partition("\n")[0]
+    return f"{type(error).__name__}: {first_line} (see {log})"
 
 
 @contextmanager

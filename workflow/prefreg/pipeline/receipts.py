@@ -17,6 +17,7 @@ from prefreg.pipeline.code import file_hash
 from prefreg.results.atomic import write_text
 
 FOLDER = ".prefreg"
+PROVISIONAL = "provisional"  # a step returns this if its outputs only record an accident
 
 
 class Receipt(BaseModel):
@@ -33,6 +34,7 @@ class Receipt(BaseModel):
     log: str
     benchmark: str | None
     hashes: dict[str, str] = {}  # of the outputs, once the step has succeeded
+    provisional: bool = False  # the outputs serve this run, and the next one tries again
     finished: int = 0  # nanoseconds
     error: str | None = None
     cpu_s: float = 0.0
@@ -75,7 +77,8 @@ class Ledger:
         """
         intact = {}
         for log, receipt in self.receipts.items():
-            if receipt.hashes and all(self._unchanged(receipt, n) for n in receipt.outputs):
+            settled = receipt.hashes and not receipt.provisional
+            if settled and all(self._unchanged(receipt, name) for name in receipt.outputs):
                 intact[log] = receipt.fingerprint
                 for name in receipt.products:
                     with suppress(OSError):

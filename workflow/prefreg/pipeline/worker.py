@@ -21,8 +21,8 @@ from pydantic import BaseModel, validate_call
 
 from prefreg.errors import InputError
 from prefreg.pipeline.code import file_hash
-from prefreg.pipeline.messages import explain
-from prefreg.pipeline.receipts import Receipt, receipt_path
+from prefreg.pipeline.messages import explain, log_error
+from prefreg.pipeline.receipts import PROVISIONAL, Receipt, receipt_path
 
 
 class Request(BaseModel):
@@ -86,19 +86,13 @@ def _carry_out(request: Request) -> Receipt:
     receipt = request.order()
     receipt.error = None
     try:
-        _call_step(receipt, request)
+        receipt.provisional = _call_step(receipt, request) == PROVISIONAL
         for path, digest in receipt.sources.items():
             if file_hash(Path(path)) != digest:
                 raise InputError(f"{path} changed while it was being read. Run again.")
         receipt.hashes = {name: file_hash(request.results / name) for name in receipt.outputs}
     except Exception as error:
-        if message := explain(error):
-            print(message)
-        else:
-            traceback.print_exc()
-            first_line = str(error).strip().partition("\n")[0]
-            message = f"{type(error).__name__}: {first_line} (see {request.log.absolute()})"
-        receipt.error = message
+        receipt.error = log_error(error, str(request.log.absolute()))
     usage = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
     receipt.cpu_s = sum(used.ru_utime + used.ru_stime for used in usage)
     megabyte = 2**20 if sys.platform == "darwin" else 2**10
@@ -107,7 +101,7 @@ def _carry_out(request: Request) -> Receipt:
     return receipt
 
 
-def _call_step(order: Receipt, request: Request) -> None:
+def _call_step(order: Receipt, request: Request) -> str | None:
     """A step's `run` takes by name what it wants, converted to the types that it states."""
     run = load_step(order.step).run
     offered = order.arguments | {
@@ -116,4 +110,4 @@ def _call_step(order: Receipt, request: Request) -> None:
         "fingerprint": order.fingerprint,
     }
     wanted = inspect.signature(run).parameters
-    validate_call(run)(**{name: value for name, value in offered.items() if name in wanted})
+    return validate_call(run)(**{name: value for name, value in offered.items() if name in wanted})

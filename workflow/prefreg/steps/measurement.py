@@ -5,6 +5,7 @@ from pathlib import Path
 
 from prefreg.design.choices import RawChoices
 from prefreg.model.problem import Problem
+from prefreg.results.atomic import write_text
 from prefreg.results.csv_files import read_csv
 from prefreg.results.measurement import assess
 from prefreg.results.records import write_record
@@ -15,11 +16,15 @@ from prefreg.study.sampling import Sampling
 def run(
     problem: Path, choices: Path, people: Path, sampling: Sampling, assessment: Path, threads: int
 ) -> None:
+    posterior = load_posterior(people.parent)
+    if not posterior.diagnostics.attempts:  # it crashed, and these fits might crash alike
+        write_text(assessment, "null\n")
+        return
     by_person = read_csv(people, text=("id", "preference"))
     assessed = assess(
         Problem.model_validate_json(problem.read_bytes()),
         RawChoices.model_validate_json(choices.read_bytes()),
-        replace(load_posterior(people.parent), people=by_person),
+        replace(posterior, people=by_person),
         sampling,
         threads,
     )
