@@ -52,7 +52,7 @@ def test_verify_passes_when_every_number_comes_back(results):
     opening, data, conclusions, *_ = sections(results)
     assert opening.blocks[0].tone == "good"
     assert "Erratum 7 happens with this workbook: 8 of the 8" in data.blocks[-1]
-    assert [c.title.rpartition(": ")[2] for c in callouts(conclusions)] == ["survives"] * 4
+    assert [c.text.partition(".")[0] for c in callouts(conclusions)] == ["It survives"] * 4
 
     (results / "verdict.csv").write_text(verdict.head().to_csv(index=False))
     with pytest.raises(PrefregError, match="does not cover"):
@@ -75,7 +75,7 @@ def test_a_quarter_of_an_sd_or_one_person_differs(results, save_printed_fit):
     opening, data, conclusions, *_ = sections(results)
     assert opening.blocks[0].tone == "bad"
     assert "does not happen" in data.blocks[-1]
-    assert callouts(conclusions)[-1].title.endswith("does not survive")
+    assert callouts(conclusions)[-1].text.startswith("It does not survive.")
 
 
 def test_simulated_input_and_a_failed_fit_are_never_checked(results, save_printed_fit):
@@ -95,8 +95,8 @@ def test_simulated_input_and_a_failed_fit_are_never_checked(results, save_printe
         verify(results / "verdict.csv")
     opening, _, conclusions, *_ = sections(results)
     assert "partly checked" in opening.blocks[0].title
-    assert callouts(conclusions)[1].title.endswith("not checked")
-    assert callouts(conclusions)[3].title.endswith("on SIMULATED DATA")
+    assert callouts(conclusions)[1].text.startswith("It was not checked.")
+    assert callouts(conclusions)[3].text.startswith("On SIMULATED DATA, it")
 
 
 def test_the_printed_values_are_the_chapters(shared):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from prefreg.chapter.errata import cite
-from prefreg.chapter.layouts import LAYOUT_OF, PREFERENCE_EFFECTS, arrange
+from prefreg.chapter.layouts import LAYOUT_OF, MEANINGS, PREFERENCE_EFFECTS, arrange
 from prefreg.results.estimate import Estimate
 from prefreg.results.fitted import Fit
 from prefreg.results.table import format_number
@@ -30,9 +30,18 @@ class Conclusion:
     test: Callable[[pd.DataFrame], Finding]
 
 
+def _number(value: float) -> str:
+    """With a minus sign, since a line may break after a hyphen."""
+    return format_number(value).replace("-", "−")
+
+
+def _explained(label: str) -> str:
+    return f"{label} ({MEANINGS[label]})" if label in MEANINGS else label
+
+
 def _negative(label: str) -> Callable[[pd.DataFrame], Finding]:
     def test(rows: pd.DataFrame) -> Finding:
-        mean, lower, upper = rows.loc[label, ["mean", "q2.5", "q97.5"]].map(format_number)
+        mean, lower, upper = rows.loc[label, ["mean", "q2.5", "q97.5"]].map(_number)
         return rows["q97.5"][label] < 0, f"the effect is {mean} (95%: {lower} to {upper})"
 
     return test
@@ -79,12 +88,12 @@ def judge(conclusion: Conclusion, published: Fit, corrected: Fit) -> tuple[str, 
     holds, evidence = [], []
     for version, fit in (("As published", published), ("Corrected", corrected)):
         if fit.record.failure:
-            evidence.append(f"{version}, the fit failed its diagnostics.")
+            evidence.append(f"{version}, the fit failed.")
         else:
             result, numbers = conclusion.test(_rows(fit, conclusion.example))
             holds.append(bool(result))
             evidence.append(f"{version}, {numbers}.")
-    return _FATES.get(tuple(holds), "not checked"), " ".join(evidence)
+    return _FATES.get(tuple(holds), "was not checked"), " ".join(evidence)
 
 
 def what_changes(example: str, published: Fit, corrected: Fit) -> str:
@@ -97,19 +106,20 @@ def what_changes(example: str, published: Fit, corrected: Fit) -> str:
     move = f"no row's mean moves by more than {_SMALL_SHIFT} of its published SD"
     if shift[most] > _SMALL_SHIFT:
         move = (
-            f"the row that moves most is {most}: from {format_number(before['mean'][most])} to "
-            f"{format_number(after['mean'][most])}, or {shift[most]:.1f} of its published SDs"
+            f"the row that moves most is {_explained(most)}: "
+            f"from {_number(before['mean'][most])} to {_number(after['mean'][most])}, "
+            f"or {shift[most]:.1f} of its published SDs"
         )
-    return (
-        f"Without {cite(LAYOUT_OF[example].errata)}, {move}. Whether the 95% interval includes "
-        f"zero changes for {', '.join(changed) or 'no row'}."
-    )
+    signs = "No 95% interval gains or loses zero."
+    if changed:
+        signs = f"The 95% interval includes zero in only one version for {', '.join(changed)}."
+    return f"Without {cite(LAYOUT_OF[example].errata)}, {move}. {signs}"
 
 
 def both_versions(example: str, published: Fit, corrected: Fit) -> list[Estimate]:
     """The table's rows under each version, for a forest plot."""
     return [
-        Estimate(str(label), version, row["mean"], row["q2.5"], row["q97.5"])
+        Estimate(_explained(str(label)), version, row["mean"], row["q2.5"], row["q97.5"])
         for version, fit in (("Published", published), ("Corrected", corrected))
         for label, row in _rows(fit, example).iterrows()
     ]

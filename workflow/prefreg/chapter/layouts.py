@@ -9,6 +9,16 @@ from prefreg.chapter.catalogue import EXAMPLES
 INTERVAL = {"mean": "Mean", "sd": "SD", "q2.5": "2.5%", "q97.5": "97.5%"}
 _QUANTILES = {"q2.5": "2.5%", "q25": "25%", "q50": "50%", "q75": "75%", "q97.5": "97.5%"}
 LOG_DENSITY = "lp__"
+MEANINGS = {  # of the rows that Table 9.1 labels with Stan's names
+    "r_mean[1]": "men's mean r",
+    "r_mean[2]": "women's mean r less men's",
+    "r_sd": "SD of r",
+    "alpha": "coefficient of r",
+    "beta[1]": "constant",
+    "beta[2]": "coefficient of female",
+    "MFX_X[1]": "marginal effect of female",
+    "MFX_r": "marginal effect of r",
+}
 
 
 @dataclass(frozen=True)
@@ -44,10 +54,7 @@ LAYOUTS = {
         | {"n_eff": "n_eff", "Rhat": "Rhat"},
         digits=2,
         errata=(1, 2),
-        notes=(
-            "beta[1] and r_mean[1] are constants. beta[2], r_mean[2] and the marginal effect "
-            "MFX_X[1] belong to being female, and alpha and MFX_r to r.",
-        ),
+        notes=("; ".join(f"{label}: {meaning}" for label, meaning in MEANINGS.items()) + ".",),
     ),
     "table_9_2": Layout(
         "9.2",

@@ -71,7 +71,7 @@ def _verdict(verdict: pd.DataFrame, fits: dict[str, Fit]) -> Section:
         title = "The printed numbers have not been checked"
     blocks: list[Block] = [Callout(title, verdicts.tally(verdict), tone)]
     if failed := [name for name, fit in fits.items() if fit.record.failure]:
-        blocks.append(Callout("Fits that failed their diagnostics", ", ".join(failed), "bad"))
+        blocks.append(Callout("Fits that failed", ", ".join(failed), "bad"))
 
     kinds = [verdicts.AGREES, verdicts.DIFFERS, verdicts.NOT_CHECKED, verdicts.NOT_COMPARABLE]
     counts = pd.crosstab(verdict["exhibit"], words)
@@ -98,9 +98,9 @@ def _verdict(verdict: pd.DataFrame, fits: dict[str, Fit]) -> Section:
 
 def _provenance(results: Path, provenance: dict[str, Provenance]) -> Section:
     files = pd.DataFrame(
-        (SOURCES[DATA_SETS[name].source].citation, p.file, _ORIGINS[p.origin], p.sha256[:12])
+        (SOURCES[DATA_SETS[name].source].citation, _ORIGINS[p.origin], p.file, p.sha256[:12])
         for name, p in provenance.items()
-    ).set_axis(["Study", "File", "Origin", "SHA-256 begins"], axis="columns")
+    ).set_axis(["Study", "Origin", "File", "SHA-256 begins"], axis="columns")
     blocks: list[Block] = [Table(files, "Raw files")]
     wanted = dict.fromkeys(DATA_SETS[name].source for name, p in provenance.items() if p.simulated)
     if wanted:
@@ -132,19 +132,21 @@ def _conclusions(fits: dict[str, Fit]) -> Section:
         "Each conclusion that the chapter draws is tested on the model as its code has it "
         "(published) and as its text has it (corrected). The next section lists the differences."
     ]
+    if any(fit.study.simulated for fit in fits.values()):
+        blocks.append(f"A test on {SIMULATED} says nothing about the authors' data.")
     for conclusion in CONCLUSIONS:
         published, corrected = _versions(fits, conclusion.example)
         fate, evidence = judge(conclusion, published, corrected)
         tone: Tone = "good" if fate == "survives" else "warn"
+        finding = f"It {fate}. {evidence}"
         if published.study.simulated:
-            fate, tone = f"{fate} on {SIMULATED}", "plain"
-            evidence += " This says nothing about the authors' data."
-        blocks.append(Callout(f"{conclusion.claim}: {fate}", evidence, tone))
+            finding, tone = f"On {SIMULATED}, it {fate}. {evidence}", "plain"
+        blocks.append(Callout(conclusion.claim, finding, tone))
     trust = fits["trust_binary-corrected"]
     if trust.assessment:
-        stamp = f", on {SIMULATED}" if trust.study.simulated else ""
-        title = f"The chapter doubts that the investment task measures r well. Our check{stamp}"
-        blocks.append(Callout(title, trust.assessment.verdict))
+        check = f"Our check, on {SIMULATED}:" if trust.study.simulated else "Our check:"
+        title = "The investment task may measure risk aversion too poorly"
+        blocks.append(Callout(title, f"{check} {trust.assessment.verdict}"))
     return Section("Which conclusions survive", blocks)
 
 
@@ -156,10 +158,11 @@ def _published_against_corrected(fits: dict[str, Fit]) -> Section:
         blocks.append(Heading(f"Table {LAYOUTS[table].number}"))
         blocks += [f"Erratum {number}. {ERRATA[number]}" for number in LAYOUTS[table].errata]
         if len(passed) < len(versions):
-            blocks.append("A fit failed its diagnostics, so there is nothing to compare.")
+            blocks.append("A fit failed, so there is nothing to compare.")
         else:
             numbers = side_by_side_table(table, *versions)
-            caption = " ".join([f"{LAYOUTS[table].subject}.", *numbers.notes[1:]])
+            notes = [note for note in numbers.notes[1:] if note not in LAYOUTS[table].notes]
+            caption = " ".join([f"{LAYOUTS[table].subject}.", *notes])
             blocks += [
                 what_changes(example, *versions),
                 Forest(both_versions(example, *versions), caption, numbers.simulated),
@@ -179,7 +182,7 @@ def _additions(fits: dict[str, Fit]) -> Section:
     for name, build in ADDITIONS.items():
         fit = fits[TABLES[name][0]]
         if fit.record.failure:
-            blocks.append(f"There is no table {name}: {fit.study.name} failed its diagnostics.")
+            blocks.append(f"There is no table {name}: the fit of {fit.study.name} failed.")
         else:
             table = build(fit)
             blocks.append(Details(table.caption, [table]) if len(table.frame) > 20 else table)

@@ -52,7 +52,7 @@ def fit_notes(fits: list[Fit]) -> list[str]:
     for fit in fits:
         name = fit.study.name
         if fit.record.failure:
-            notes.append(f"{name} failed its diagnostics, and has no estimates.")
+            notes.append(f"{name} failed, and has no estimates.")
         else:
             notes += [f"{name}: {note}" for note in divergence_note(fit.record)]
         lost = people.get(name.rsplit("-", 1)[0], 0) - people[name]
