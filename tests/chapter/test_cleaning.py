@@ -116,6 +116,12 @@ def test_text_is_compared_untrimmed_and_a_blank_gender_is_male(tmp_path):
     assert "2 with a Gender other than F or M" in cleaned.notes[0]
 
 
+def test_a_blank_scheme_is_noted_and_padded_decimals_are_numbers(tmp_path):
+    cleaned = clean("competition", save_text(tmp_path, "Gender,Scheme,Task H\nF,,6.000\nM,T,7\n"))
+    assert cleaned.data[["task_h", "entered"]].values.tolist() == [[6, 0], [7, 1]]
+    assert cleaned.notes == ["As in R, 1 with a blank Scheme count as not entering."]
+
+
 def test_the_share_is_bounded_by_its_last_digit(tmp_path):
     text = "Gender,Bpts,Task H (risk)\n" + "".join(f"F,{p},5\n" for p in (0, 5, 37, 50, 100))
     data = clean("competition_intensive", save_text(tmp_path, text)).data

@@ -4,7 +4,7 @@ A row that passes the chapter's filters but lacks a value would stop its code. H
 the analysis data with an empty cell, and each study that needs the value drops and counts it.
 """
 
-import hashlib
+import zlib
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -21,12 +21,14 @@ from prefreg.chapter.cleaners.trust import clean_trust
 from prefreg.chapter.provenance import Provenance
 from prefreg.chapter.sources import RawFile
 from prefreg.errors import InputError
+from prefreg.pipeline.code import file_hash
 from prefreg.results.atomic import write_text
 from prefreg.results.csv_files import write_csv
 
 _UNREADABLE = (
     OSError,
     BadZipFile,
+    zlib.error,
     ParseError,
     pd.errors.ParserError,
     pd.errors.EmptyDataError,
@@ -47,7 +49,8 @@ def clean(data_set: str, path: Path) -> Cleaned:
     try:
         cleaned = _CLEANERS[data_set](path)
     except _UNREADABLE as error:
-        raise InputError(f"{path} cannot be read as a {path.suffix} file: {error}") from error
+        cause = str(error).strip()
+        raise InputError(f"{path} cannot be read as a {path.suffix} file: {cause}") from error
     if cleaned.data.empty:
         step = next(step for step, _, remaining in cleaned.flow if not remaining)
         raise InputError(f"{path} has no rows left at the step '{step}'.")
@@ -61,7 +64,7 @@ def write_cleaned(data_set: str, raw: RawFile, folder: Path) -> None:
     provenance = Provenance(
         origin=raw.origin,
         file=raw.path.name,
-        sha256=hashlib.sha256(raw.path.read_bytes()).hexdigest(),
+        sha256=file_hash(raw.path),
         counts=cleaned.counts,
         text_columns=cleaned.text_columns,
         notes=cleaned.notes,

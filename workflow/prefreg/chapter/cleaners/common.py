@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from prefreg.data.columns import as_numbers
 from prefreg.errors import InputError
 
 
@@ -38,8 +37,12 @@ def select(cells: pd.DataFrame, names: list[str], source: Path | str) -> pd.Data
 
 def numbers(column: pd.Series, source: Path | str) -> pd.Series:
     """Blank or "." is missing, and other text is refused."""
-    text = column.astype("str").str.strip().replace({"TRUE": "1", "FALSE": "0"})
-    return as_numbers(text.mask(text.isin(["", ".", "NA"])), str(source))
+    text = column.astype("str").str.strip()
+    values = numbers_or_missing(text)
+    if (stray := text[values.isna() & ~text.isin(["", ".", "NA"])].dropna()).size:
+        place = f"{source}, column {column.name}, row {stray.index[0]}"
+        raise InputError(f"{place}: {stray.iloc[0]!r:.40} is not a number.")
+    return values
 
 
 def numbers_or_missing(column: pd.Series) -> pd.Series:

@@ -13,6 +13,8 @@ from prefreg.errors import InputError
 def clean_extensive(path: Path) -> Cleaned:
     cleaned, rows = _competitors(path, "Task.H", "Scheme")
     cleaned.data["entered"] = r.equals(rows["Scheme"], "T")
+    if blank := int(rows["Scheme"].str.strip().eq("").sum()):
+        cleaned.notes.append(f"As in R, {blank} with a blank Scheme count as not entering.")
     return cleaned
 
 
