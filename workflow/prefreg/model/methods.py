@@ -26,4 +26,7 @@ def methods_to_try(joint: Joint, asked: str) -> list[str]:
         or len(problem.outcome.person) > _MOST_ROWS * len(joint.people)
     ):
         return ["sampled"]
+    if problem.random_effect_prior and not problem.outcome.levels:
+        # Such rows can fix a person's level so precisely that no node lies close enough to it.
+        return ["sampled", "integrated"]
     return ["integrated", "sampled"]

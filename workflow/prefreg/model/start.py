@@ -86,4 +86,6 @@ def _centre_and_spread(points: Floats, sd_prior: Prior) -> tuple[float, float]:
     # The lower quartile of the distances is not misled by a cap on half the intervals.
     distances = np.abs(points - centre)
     distances = distances[distances > 1e-9 * (1 + abs(centre))]
-    return float(centre), float(3 * np.quantile(distances, 0.25)) if len(distances) else fallback
+    if not len(distances):
+        return float(centre), fallback
+    return float(centre), float(min(3 * np.quantile(distances, 0.25), points.std()))

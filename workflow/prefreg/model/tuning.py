@@ -69,11 +69,24 @@ def plan_from_draws(joint: Joint, plan: Plan, run: Run, allowed_error: float) ->
         whitening=old @ (axes * np.sqrt(variances)) @ axes.T,
         person_scale=plan.person_scale * np.maximum(spread, 0.2),
     )
+    if plan.levels:
+        plan = _with_levels_from(joint, plan, run.draws)
     if plan.rule is None:
         return plan
     draws = run.draws.take(spaced(len(theta), 2 * CHECK_DRAWS))
     rule, density = refine(joint, draws, plan.density, 0.5 * allowed_error)
     return replace(plan, rule=rule, density=density)
+
+
+def _with_levels_from(joint: Joint, plan: Plan, draws: Draws) -> Plan:
+    """The mode can be far below the random effect's sd, on which the approximation depends."""
+    levels = estimate_levels(joint, np.median(draws.theta, axis=0)[None], plan.typical)
+    scale = plan.person_scale.copy()
+    scale[-len(joint.people) :] = 1
+    if plan.rule:  # the effects then also absorb what is unknown of the preferences
+        mean, sd = levels.conditional(joint, draws.theta, joint.people, plan.typical)
+        scale = np.maximum(((draws.effect_of(joint.people) - mean) / sd).std(axis=1), 0.5)
+    return replace(plan, levels=levels, person_scale=scale)
 
 
 def rough_plan(joint: Joint, sampled: bool) -> Plan:
