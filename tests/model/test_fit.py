@@ -213,3 +213,12 @@ def test_a_killed_chain_is_an_error_and_not_a_retry(simulated):
                         child.kill()
     with pytest.raises(PrefregError, match="chain was killed"):
         fitting.result()
+
+
+@pytest.mark.parametrize(("family", "effect_sd"), [("linear", 20), ("probit", 4)])
+def test_a_dominant_random_effect_is_fitted_within_a_small_budget(simulated, family, effect_sd):
+    problem = simulated(family, people=60, rounds=8, effect_sd=effect_sd)
+    problem = problem.model_copy(update={"random_effect_prior": Prior(scale=effect_sd)})
+    posterior = fit(problem, max_draws=6000)
+    for name, value in {"sd(person)": effect_sd, "x": 0.4}.items():
+        assert abs(posterior.draws[name].mean() - value) < 4 * posterior.draws[name].std(), name
