@@ -49,6 +49,7 @@ def effect_densities(fits: list[Fit]) -> Figure:
             _draw_density(axes, fit.posterior.effects[term].ravel(), _VERSION_COLOURS[version])
             axes.set_title(f"{_PANEL_TITLES[label]} ({version})")
         row[0].set_ylabel("Posterior density")
+    figure.align_ylabels()
     figure.supxlabel("Marginal effect on the probability of cooperating", fontsize=9)
     return figure
 

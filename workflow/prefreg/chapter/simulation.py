@@ -26,7 +26,7 @@ _ASSUMED = {
         "mean(r)": 0.5,
         "sd(r)": 0.5,
         "mean(delta)": -4.9,
-        "sd(delta)": 2.5,
+        "sd(delta)": 3.5,  # one in eight is never patient, which makes a spike in Figure 9.1
         "cor(r,delta)": 0.2,
         "sd(person)": 2.0,
     },
