@@ -51,4 +51,6 @@ def _draw(axes: Axes, fits: pd.DataFrame) -> None:
             line.set(color=COLOURS[1 + strays % (len(COLOURS) - 1)], lw=1.3, alpha=1, label=term)
             strays += 1
     if strays:
-        axes.legend(fontsize=7, handlelength=1)
+        low, high = axes.get_ylim()
+        axes.set_ylim(low, high + 0.14 * (high - low) * math.ceil(strays / 2))
+        axes.legend(loc="upper center", ncols=2, fontsize=6.5, handlelength=1, columnspacing=0.8)
