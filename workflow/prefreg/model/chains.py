@@ -93,13 +93,20 @@ def warm_up(
 
 
 def attempt(
-    engine: Engine, sampling: Sampling, care: Care, parallel: int, rng: np.random.Generator
+    engine: Engine,
+    sampling: Sampling,
+    care: Care,
+    parallel: int,
+    rng: np.random.Generator,
+    run: Run | None = None,
 ) -> Attempt:
-    """Stops early where going on could not help."""
+    """Goes on from `run` if there is one, and stops early where going on could not help."""
     chains = sampling.chains
     budget = max(sampling.max_draws // chains, 4)
-    run = latest = warm_up(engine, min(_FIRST_ITERATIONS, budget), chains, care, parallel, rng)
-    step = _step_size(run, care)
+    usual = -(-_USUAL_DRAWS // chains)
+    if run is None or len(run.raw) > budget:
+        run = warm_up(engine, min(_FIRST_ITERATIONS, budget), chains, care, parallel, rng)
+    latest, step = run, _step_size(run, care)
     reported: dict[str, Floats] = {}
     while True:
         for name, draws in _quantities(engine, latest.draws, rng).items():
@@ -110,7 +117,7 @@ def attempt(
         faults = result.faults(sampling, care)
         done, ess = len(run.raw), min(result.ess.values())
         needed = done * max(1.08 * sampling.ess / ess, 1.3 if "rhat" in faults else 1.1)
-        needed = max(needed, _USUAL_DRAWS / chains)
+        needed = max(needed, usual)
         hopeless = (
             "quadrature" in faults
             or result.divergences > 3 * care.divergent * needed * chains
@@ -119,7 +126,7 @@ def attempt(
         )
         if not faults.keys() & {"ess", "rhat"} or hopeless or done >= budget:
             return result
-        more = int(min(needed, 6 * done, budget)) - done
+        more = int(min(needed, max(6 * done, usual), budget)) - done
         latest = engine.sample(run.raw[-1], max(more, 1), step, _seed(rng), parallel)
         run = _joined(run, latest)
 

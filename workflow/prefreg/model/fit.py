@@ -25,7 +25,7 @@ from prefreg.model.predictive import predictive_check
 from prefreg.model.problem import Problem, Regression
 from prefreg.model.program import executable
 from prefreg.model.refinement import QuadratureError, tolerance
-from prefreg.model.tuning import plan_from_draws, plan_from_mode
+from prefreg.model.tuning import fits_plan, plan_from_draws, plan_from_mode
 from prefreg.study.sampling import Sampling
 
 _SIMPLIFY = (
@@ -100,6 +100,7 @@ def _attempts(
     allowed = tolerance(sampling.ess)
     plan = earlier = None
     for care in CARES:
+        begun = None
         try:
             plan = plan or plan_from_mode(joint, method == "sampled", allowed, engine_for, rng)
             # The mode says too little about a funnel, or about people's own parameters.
@@ -108,9 +109,11 @@ def _attempts(
                 earlier = warm_up(engine, _PILOT_ITERATIONS, sampling.chains, care, parallel, rng)
                 if care is CARES[0] and earlier.stats["diverging"].any():
                     continue
+                if fits_plan(earlier, plan):
+                    begun, earlier = earlier, None
             if earlier:
                 plan, earlier = plan_from_draws(joint, plan, earlier, allowed), None
-            result = attempt(engine_for(plan), sampling, care, parallel, rng)
+            result = attempt(engine_for(plan), sampling, care, parallel, rng, begun)
         except QuadratureError:
             yield None, {"quadrature": "no affordable quadrature was accurate enough"}
             return

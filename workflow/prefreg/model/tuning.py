@@ -47,6 +47,14 @@ def plan_from_mode(
     return replace(plan, force_limit=_FORCE_LIMIT)
 
 
+def fits_plan(run: Run, plan: Plan) -> bool:
+    """Whether the raw draws are so nearly standard normal that a new plan would gain nothing."""
+    if len(plan.person_scale):
+        return False
+    mean, sd = run.raw.mean(axis=(0, 1)), run.raw.std(axis=(0, 1))
+    return bool(np.abs(mean).max() < 0.5 and np.abs(np.log(sd + 1e-300)).max() < 0.3)
+
+
 def plan_from_draws(joint: Joint, plan: Plan, run: Run, allowed_error: float) -> Plan:
     """Fits the whitening and the quadrature to draws that were made under `plan`."""
     layout, theta = joint.layout, run.draws.theta
