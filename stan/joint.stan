@@ -13,6 +13,7 @@ functions {
 }
 data {
   int<lower=0, upper=1> sampled;
+  int<lower=0, upper=1> effect_in_nodes;  // the random effect is integrated out as well
   int<lower=0> P;  // preferences
 
   // The parameters: coefficients, cut-points, sigma, the random effect's sd, the population
@@ -54,7 +55,8 @@ data {
 
   int<lower=1> T;  // nodes
   array[sampled ? 0 : P] vector[T] value_at;  // on the population's scale
-  array[sampled ? 0 : P] vector[T] regressor_at;
+  // Last comes the standardised random effect, if the nodes hold it.
+  array[sampled ? 0 : P + effect_in_nodes] vector[T] regressor_at;
   vector[T] log_weight_at;
   array[sizes[9]] vector[T] mistakes_at;
   vector[sizes[9]] answered_rows;
@@ -64,21 +66,21 @@ data {
   array[P] int<lower=1, upper=3> regressor_form;
   vector[P] tilt;  // 1 leaves out a log scale's Jacobian
 
+  int<lower=0, upper=N> effects;  // random effects that are sampled
   // A normal approximation to what each person's rows say about their level. It changes only
   // the random effect's parameterisation: centred where it is precise, and otherwise not.
-  matrix[N * sizes[4], sizes[1]] person_x;
-  array[P] vector[N * sizes[4]] typical_regressor;
-  vector[N * sizes[4]] level_precision;
-  vector[N * sizes[4]] level_pull;  // the level's estimate times its precision
+  matrix[effects, sizes[1]] person_x;
+  array[P] vector[effects] typical_regressor;
+  vector[effects] level_precision;
+  vector[effects] level_pull;  // the level's estimate times its precision
 
-  vector[N * (P * sampled + sizes[4])] person_scale;  // rough posterior sds of people's parameters
+  vector[N * P * sampled + effects] person_scale;  // rough posterior sds of people's parameters
 }
 transformed data {
   int D = sum(sizes);
   int integrated = sampled ? 0 : P;
-  int effects = N * sizes[4];
   int latent = N * P * sampled;
-  array[9] int point_sizes = {sizes[1], sizes[2], sizes[3], effects, latent,
+  array[9] int point_sizes = {sizes[1], sizes[2], sizes[3], effects + effect_in_nodes, latent,
                               sampled ? 0 : sizes[5], integrated * integrated,
                               sampled ? 0 : sizes[8], sizes[9]};
 
@@ -156,7 +158,7 @@ model {
   array[9] int end = cumulative_sum(point_sizes);
   vector[end[9]] point;  // what the plane depends on
   point[1 : end[3]] = head(theta, end[3]);
-  point[(end[3] + 1) : end[4]] = person_effect;
+  point[(end[3] + 1) : end[4]] = effect_in_nodes ? part(theta, sizes, 4) : person_effect;
 
   target += log_prior + sum(person_copies) * population_constant(cholesky, df);
   if (sampled) {

@@ -1,7 +1,7 @@
 // The tangent plane of the log likelihood at `point`, which holds, in the lengths `sizes`:
-// coefficients, cut-points, sigma, people's random effects, people's sampled regressors, and,
-// where preferences are integrated out, their means' coefficients, precision matrix, degrees of
-// freedom and log odds of a mistake.
+// coefficients, cut-points, sigma, people's random effects (or their sd, if the nodes hold them),
+// people's sampled regressors, and, where preferences are integrated out, their means'
+// coefficients, precision matrix, degrees of freedom and log odds of a mistake.
 vector likelihood_plane(data vector point, array[] int sizes, data matrix x,
                         data array[] vector role, data vector lower_data, data vector upper_data,
                         array[] int category, data matrix w, data array[] vector mean_role,
@@ -13,6 +13,10 @@ vector likelihood_plane(data vector point, array[] int sizes, data matrix x,
                         array[] int row_copies, data vector width, data vector steepest) {
   int P = size(role) - 1;
   int integrated = size(node_value);
+  // A random effect in the nodes is one more regressor, whose slope is its sd.
+  int effect_in_nodes = size(node_regressor) - integrated;
+  int H = P + effect_in_nodes;
+  int effects = effect_in_nodes ? 0 : sizes[4];
   int R = rows(x);
   int G = size(first_node);
   int nodes = rows(node_log_weight);
@@ -26,9 +30,12 @@ vector likelihood_plane(data vector point, array[] int sizes, data matrix x,
   vector[sizes[8]] df = part(point, sizes, 8);
   vector[sizes[9]] mistake_log_odds = part(point, sizes, 9);
 
-  array[P + 1] vector[R] predictor;
+  array[H + 1] vector[R] predictor;
   for (p in 1 : (P + 1)) {
     predictor[p] = x * (coefficient .* role[p]);
+  }
+  if (effect_in_nodes) {
+    predictor[H + 1] = rep_vector(part(point, sizes, 4)[1], R);
   }
   vector[R] lower_bound = lower_data;
   vector[R] upper_bound = upper_data;
@@ -55,10 +62,11 @@ vector likelihood_plane(data vector point, array[] int sizes, data matrix x,
     log_weight += mistake_log_odds[m] * node_mistakes[m];
   }
 
-  tuple(real, vector[nodes], array[P + 1] vector[R], vector[R], vector[R], real, vector[sizes[4]],
-        array[P] vector[sampled * G]) d
+  tuple(real, vector[nodes], array[H + 1] vector[R], vector[R], vector[R], real, vector[effects],
+        array[H] vector[sampled * G]) d
       = outcome_mixture(log_weight, predictor, lower_bound, upper_bound,
-                        sizes[3] ? part(point, sizes, 3)[1] : 1, part(point, sizes, 4),
+                        sizes[3] ? part(point, sizes, 3)[1] : 1,
+                        head(part(point, sizes, 4), effects),
                         sampled ? sampled_regressor : node_regressor, link, sizes[3], sampled,
                         first_node, group_nodes, group_people, person_copies, person_rows,
                         row_copies);
@@ -90,7 +98,7 @@ vector likelihood_plane(data vector point, array[] int sizes, data matrix x,
   if (sizes[3]) {
     gradient[end[3]] = d.6;
   }
-  gradient[(end[3] + 1) : end[4]] = d.7;
+  gradient[(end[3] + 1) : end[4]] = effect_in_nodes ? [sum(d.3[H + 1])]' : d.7;
   for (p in 1 : (sampled * P)) {
     gradient[(end[4] + (p - 1) * G + 1) : (end[4] + p * G)] = d.8[p];
   }

@@ -9,6 +9,7 @@ from scipy import integrate, special, stats
 
 from prefreg.model.engine import Engine
 from prefreg.model.joint import Draws, Joint
+from prefreg.model.methods import Method
 from prefreg.model.problem import Prior
 from prefreg.model.program import executable
 from prefreg.model.refinement import refine, starting_density
@@ -123,10 +124,10 @@ def log_posterior(problem, layout, width, free):
     return jacobian + log_prior(problem, named) + sum(log_person(problem, i, named) for i in people)
 
 
-def engine_at(problem, folder, sampled=False, stated=()):
+def engine_at(problem, folder, method=Method.NONE, stated=()):
     """An engine centred on the stated values, and three points nearby."""
     joint = Joint(problem)
-    plan = rough_plan(joint, sampled)
+    plan = rough_plan(joint, method)
     theta = joint.layout.constrain(plan.centre[None], plan.width)
     names = [parameter.name for parameter in joint.layout.parameters]
     for name, value in dict(stated).items():
@@ -136,9 +137,11 @@ def engine_at(problem, folder, sampled=False, stated=()):
     size = len(names) + len(plan.person_scale)
     raw = np.random.default_rng(0).normal(size=(3, size)) * (0.05 if stated else 0.7)
     free = plan.centre + raw[:, : len(names)] @ plan.whitening.T
-    if not sampled and not plan.levels:
+    if method is Method.NONE:
         draws = Draws(joint.layout.constrain(free, plan.width))
-        plan = replace(plan, rule=refine(joint, draws, starting_density(joint), 1e-4)[0])
+        plan = replace(
+            plan, rule=refine(joint, draws, starting_density(joint, plan.effect_in_nodes), 1e-4)[0]
+        )
     return Engine(CmdStanModel(exe_file=executable()), folder, joint, plan), raw, free
 
 
@@ -165,12 +168,13 @@ GRADIENTS = CASES | {
 
 
 @pytest.mark.parametrize(
-    ("case", "sampled"),
-    [(case, False) for case in GRADIENTS]
-    + [(case, True) for case in GRADIENTS if case not in ("mistakes", "two preferences")],
+    ("case", "method"),
+    [(case, Method.NONE) for case in GRADIENTS if case != "linear random effect"]
+    + [(case, Method.RANDOM_EFFECT) for case in GRADIENTS if "random effect" in case]
+    + [(case, Method.ALL) for case in GRADIENTS if case not in ("mistakes", "two preferences")],
 )
-def test_the_written_out_gradient_is_the_densitys(simulated, tmp_path, case, sampled):
-    engine, raw, _ = engine_at(simulated(**GRADIENTS[case]), tmp_path, sampled)
+def test_the_written_out_gradient_is_the_densitys(simulated, tmp_path, case, method):
+    engine, raw, _ = engine_at(simulated(**GRADIENTS[case]), tmp_path, method)
     steps = 1e-4 * np.eye(engine.size)
     values, gradients = engine.log_density(np.vstack([raw[:1], raw[0] + steps, raw[0] - steps]))
     above, below = values[1:].reshape(2, -1)

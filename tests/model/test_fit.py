@@ -48,6 +48,7 @@ BOTH_WAYS = {
         "effect_sd": 1,
         "preferences": [{}, {"scale": "log", "jacobian": False, "edges": [0, 0.5, 1, 2, 4, 30]}],
     },
+    "a short panel": {"family": "ordered_logit", "people": 50, "rounds": 3, "effect_sd": 1},
     "ten participants": {"family": "linear", "people": 10},
 }
 

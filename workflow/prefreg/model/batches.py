@@ -43,7 +43,7 @@ class Batch:
 
     def log_joint(self, draws: Draws) -> Floats:
         """The same, given the outcomes too."""
-        effect = draws.effect_of(self.people)
+        effect = self.joint.effect(draws, self.people, self.values[..., None])
         outcomes = self.joint.log_outcomes(draws.theta, self.people, self.values, effect)
         return self.log_choice(draws.theta) + outcomes
 

@@ -133,7 +133,7 @@ def attempt(
 
 def _quadrature_error(engine: Engine, draws: Draws) -> float | None:
     joint, plan = engine.joint, engine.plan
-    if plan.rule is None or not joint.problem.preferences:
+    if plan.rule is None or not plan.density:
         return None
     checked = draws.take(spaced(len(draws), 2 * CHECK_DRAWS))
     return measure_error(joint, plan.rule, plan.density, checked)

@@ -50,7 +50,7 @@ class _Scene:
     def __init__(self, joint: Joint, draws: Draws, rows: Ints, person: Ints, values: Floats):
         self.joint, self.theta, self.rows, self.person = joint, draws.theta, rows, person
         self.values, self.regressors = values, joint.regressors(values)
-        self.effect = draws.effect_of(person)
+        self.effect = joint.effect(draws, person, values)
         self.x = joint.problem.regression.x[rows]
 
     def predictor(self, setting: Setting) -> Floats:

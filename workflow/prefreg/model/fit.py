@@ -17,7 +17,7 @@ from prefreg.errors import PrefregError
 from prefreg.model.chains import CARES, Attempt, attempt, warm_up
 from prefreg.model.engine import Engine
 from prefreg.model.joint import Joint
-from prefreg.model.methods import methods_to_try
+from prefreg.model.methods import Method, methods_to_try
 from prefreg.model.people import pointwise_log_likelihood, summarise_people
 from prefreg.model.plan import Plan
 from prefreg.model.posterior import Diagnostics, Posterior
@@ -90,7 +90,7 @@ def without_outcome(problem: Problem) -> Problem:
 
 def _attempts(
     joint: Joint,
-    method: str,
+    method: Method,
     sampling: Sampling,
     engine_for: Callable[[Plan], Engine],
     parallel: int,
@@ -102,7 +102,7 @@ def _attempts(
     for care in CARES:
         begun = None
         try:
-            plan = plan or plan_from_mode(joint, method == "sampled", allowed, engine_for, rng)
+            plan = plan or plan_from_mode(joint, method, allowed, engine_for, rng)
             # The mode says too little about a funnel, or about people's own parameters.
             if earlier is None and (len(plan.person_scale) or np.isfinite(plan.width).any()):
                 engine = engine_for(plan)

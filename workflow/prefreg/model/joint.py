@@ -84,7 +84,13 @@ class Joint:
 
     def regressors(self, values: Floats) -> list[Floats]:
         """Each preference's regressor, from values of shape (preferences, ...)."""
-        return [to_regressor(p, v) for p, v in zip(self.problem.preferences, values, strict=True)]
+        return [to_regressor(p, values[at]) for at, p in enumerate(self.problem.preferences)]
+
+    def effect(self, draws: Draws, people: Ints, values: Floats) -> Floats:
+        """Random effects: as sampled, or from the row of `values` that follows the preferences."""
+        if len(values) > len(self.problem.preferences):
+            return values[-1] * draws.theta[:, self.layout.at["effect_sd"][0]]
+        return draws.effect_of(people)
 
     def predictor(self, theta: Floats, x: Floats, regressors: list[Floats]) -> Floats:
         """The linear predictor of the rows `x`, whose regressors have shape (..., rows, draws)."""

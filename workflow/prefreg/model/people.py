@@ -69,10 +69,10 @@ def pointwise_log_likelihood(
         people, choice = batch.people, batch.log_choice(theta)
         if plan.levels:
             terms = plan.levels.integrate(joint, theta, people, batch.values, effect_nodes)[1]
-            outcomes = log_sum(terms)
+            both = choice + log_sum(terms)
         else:
-            outcomes = joint.log_outcomes(theta, people, batch.values, np.zeros(1))
-        result[:, people] = (log_sum(choice + outcomes) - log_sum(choice)).T
+            both = batch.log_joint(Draws(theta))
+        result[:, people] = (log_sum(both) - log_sum(choice)).T
     return kept, result.reshape(chains, len(kept), -1)
 
 
@@ -86,9 +86,10 @@ def _weighted_values(
             yield people, values, np.full(values.shape[1:], 1 / len(draws))
         return
     # Quantiles need more nodes than the likelihood does.
-    least = 20 if len(plan.density) == 1 else 10
+    count = len(joint.problem.preferences)
+    finer = [np.maximum(density, 20 if count == 1 else 10) for density in plan.density[:count]]
     guides = guides_from(joint, draws.theta[spaced(len(draws), 100)])
-    rule = build_rule(joint, guides, [np.maximum(density, least) for density in plan.density])
+    rule = build_rule(joint, guides, finer + plan.density[count:])
     fewest = 100 if plan.levels else 30  # a random effect varies more than the parameters do
     draws = draws.take(spaced(len(draws), int(np.clip(_WORK / cells(joint, rule), fewest, 400))))
     for batch in batches(joint, rule, len(draws)):

@@ -25,6 +25,11 @@ class Plan:
     person_scale: Floats
     force_limit: float = np.inf  # on a funnel's gradient, in its usual sizes
 
+    @property
+    def effect_in_nodes(self) -> bool:
+        """Whether the rule integrates the random effect out too."""
+        return len(self.density) > len(self.typical)
+
 
 def stan_people(joint: Joint, sampled: bool) -> tuple[Ints, Ints]:
     """The people as Stan gets them, sorted by group, and how many each stands for."""

@@ -28,7 +28,7 @@ def predictive_check(
         rows, owner = rows.repeat(copies), owner.repeat(copies)
         regressors = joint.regressors(values[:, owner])
         eta = joint.predictor(draws.theta, problem.regression.x[rows], regressors)
-        replicas = response.simulate(eta + draws.effect_of(people[owner]), rng)
+        replicas = response.simulate(eta + joint.effect(draws, people, values)[owner], rng)
         np.add.at(counts, (np.searchsorted(edges, replicas), np.arange(len(draws))), 1)
     seen = np.bincount(np.searchsorted(edges, observed), minlength=len(labels))
     return PredictiveCheck(labels, seen / len(observed), counts.T / len(observed))

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import roots_legendre
 
 from prefreg.model.arrays import expand, starts
+from prefreg.model.families import normal_rule
 from prefreg.model.joint import Joint
 from prefreg.model.problem import Floats, Ints, Preference
 from prefreg.model.scales import population_bounds, to_natural
@@ -47,7 +48,9 @@ class Rule:
     """Every block's nodes, one block after another."""
 
     counts: Ints  # (blocks,)
-    values: Floats  # (preferences, nodes), on the population's scale
+    # (preferences, nodes), on the population's scale. A further row, if the random effect is
+    # integrated out too, holds its standardised value.
+    values: Floats
     mistakes: Floats  # (preferences, nodes)
     log_weight: Floats  # (nodes,)
 
@@ -81,12 +84,15 @@ def guides_from(joint: Joint, theta: Floats) -> list[Guide]:
 
 
 def build_rule(joint: Joint, guides: list[Guide], density: list[Floats]) -> Rule:
-    """The product rule, with `density[p][answer]` nodes for each unit of stretched width."""
+    """The product rule, with `density[p][answer]` nodes for each unit of stretched width.
+
+    A further element of `density` adds Gauss-Hermite nodes for the random effect.
+    """
     preferences = joint.problem.preferences
     block = np.arange(len(joint.block_member))
     values = mistakes = np.empty((0, len(block)))
     log_weight = np.zeros(len(block))
-    for preference, guide, by_answer in zip(preferences, guides, density, strict=True):
+    for preference, guide, by_answer in zip(preferences, guides, density, strict=False):
         answer = preference.answer[joint.block_member[block]]
         parent, cell = _cells_of(preference, answer)
         lower, upper = _bounds(preference, cell, preferences, values[:, parent])
@@ -99,12 +105,19 @@ def build_rule(joint: Joint, guides: list[Guide], density: list[Floats]) -> Rule
         values = np.vstack([values[:, parent], value])
         mistakes = np.vstack([mistakes[:, parent], preference.mistakes[cell]])
         log_weight = log_weight[parent] + log_step + (0 if preference.jacobian else value)
+    if len(density) > len(preferences):
+        points, weights = normal_rule(int(np.ceil(1.5 * density[-1][0])))
+        parent, at = expand(np.full(len(block), len(points)))
+        block, mistakes = block[parent], mistakes[:, parent]
+        values = np.vstack([values[:, parent], points[at]])
+        log_weight = log_weight[parent] + np.log(weights[at])
     return Rule(np.bincount(block), values, mistakes, log_weight)
 
 
-def even_density(joint: Joint, nodes: float) -> list[Floats]:
+def even_density(joint: Joint, nodes: float, with_effect: bool = False) -> list[Floats]:
     """The same density of nodes for every answer."""
-    return [np.full(len(p.answered_rows), float(nodes)) for p in joint.problem.preferences]
+    answers = [len(p.answered_rows) for p in joint.problem.preferences] + [1] * with_effect
+    return [np.full(count, float(nodes)) for count in answers]
 
 
 def _cells_of(preference: Preference, answer: Ints) -> tuple[Ints, Ints]:

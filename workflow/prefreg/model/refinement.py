@@ -13,6 +13,7 @@ from prefreg.model.quadrature import Rule, build_rule, even_density, guides_from
 
 CHECK_DRAWS = 32
 MOST_DENSITY = 150.0
+MOST_EFFECT_DENSITY = 20.0  # beyond which sampling the random effect is quicker
 MOST_CELLS = 3e7  # nodes times rows, over everyone
 MOST_MEAN_NODES = 2500
 
@@ -33,21 +34,23 @@ def refine(
     guides = guides_from(joint, draws.theta)
     density = [by_answer.copy() for by_answer in density]
     share = allowed / max(len(density), 1)
+    dimensions = [(p.answer, MOST_DENSITY) for p in joint.problem.preferences]
+    dimensions.append((0 * joint.people, MOST_EFFECT_DENSITY))
     while True:
         rule = build_rule(joint, guides, density)
         if cells(joint, rule) > MOST_CELLS or rule.counts[joint.block].mean() > MOST_MEAN_NODES:
             raise QuadratureError
         estimate = log_marginals(joint, rule, draws)
         settled = True
-        for p, preference in enumerate(joint.problem.preferences):
+        for p, (answer, most) in enumerate(dimensions[: len(density)]):
             finer = [_finer(d) if other == p else d for other, d in enumerate(density)]
             error = np.zeros((len(density[p]), len(draws)))
             reference = log_marginals(joint, build_rule(joint, guides, finer), draws)
-            np.add.at(error, preference.answer, estimate - reference)
+            np.add.at(error, answer, estimate - reference)
             if not error.sum(axis=0).std() <= share:
                 settled = False
                 density[p][_culprits(error, share)] *= 1.4
-                if density[p].max() > MOST_DENSITY:
+                if density[p].max() > most:
                     raise QuadratureError
         if settled:
             return rule, density
@@ -61,9 +64,9 @@ def measure_error(joint: Joint, rule: Rule, density: list[Floats], draws: Draws)
     return float(error.sum(axis=0).std())
 
 
-def starting_density(joint: Joint) -> list[Floats]:
+def starting_density(joint: Joint, with_effect: bool = False) -> list[Floats]:
     """The least that any answer gets: one node in a very narrow cell, two in most."""
-    return even_density(joint, 2.2)
+    return even_density(joint, 2.2, with_effect)
 
 
 def log_marginals(joint: Joint, rule: Rule, draws: Draws) -> Floats:

@@ -77,6 +77,7 @@ def _population(joint: Joint, plan: Plan, people: Ints) -> dict[str, Any]:
     numbers = np.arange(len(preferences))[:, None]
     shared = {
         "sampled": int(rule is None),
+        "effect_in_nodes": int(plan.effect_in_nodes),
         "P": len(preferences),
         "mean_role": (numbers == layout.owner[layout.at["mean"]]).astype(int),
         "regressor_form": [_FORMS[p.scale] if p.regressor == "natural" else 1 for p in preferences],
@@ -109,8 +110,8 @@ def _population(joint: Joint, plan: Plan, people: Ints) -> dict[str, Any]:
         "group_nodes": rule.counts[block],
         "w": joint.w[people[first]],
         "T": len(rule.log_weight),
-        "value_at": rule.values,
-        "regressor_at": np.array(joint.regressors(rule.values)),
+        "value_at": rule.values[: len(preferences)],
+        "regressor_at": [*joint.regressors(rule.values), *rule.values[len(preferences) :]],
         "log_weight_at": rule.log_weight,
         "mistakes_at": rule.mistakes[mistaken],
         "interval_lower": [],
@@ -121,6 +122,7 @@ def _population(joint: Joint, plan: Plan, people: Ints) -> dict[str, Any]:
 def _levels(joint: Joint, plan: Plan, people: Ints) -> dict[str, Any]:
     levels = plan.levels
     return {
+        "effects": len(people) if levels else 0,
         "person_x": levels.x[people] if levels else [],
         "typical_regressor": np.array(joint.regressors(plan.typical[:, people])) if levels else [],
         "level_precision": levels.precision[people] if levels else [],

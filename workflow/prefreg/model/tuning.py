@@ -11,6 +11,7 @@ from prefreg.model.engine import Engine, Run
 from prefreg.model.funnel import Funnel, most_normal_width
 from prefreg.model.joint import Draws, Joint
 from prefreg.model.levels import estimate_levels
+from prefreg.model.methods import Method
 from prefreg.model.plan import Plan
 from prefreg.model.problem import Floats
 from prefreg.model.quadrature import build_rule, even_density, guides_from
@@ -23,13 +24,13 @@ _FORCE_LIMIT = 15.0
 
 def plan_from_mode(
     joint: Joint,
-    sampled: bool,
+    method: Method,
     allowed_error: float,
     engine_for: Callable[[Plan], Engine],
     rng: np.random.Generator,
 ) -> Plan:
     """Finds the mode under a rough plan, and again under the better plan that it suggests."""
-    plan = rough_plan(joint, sampled)
+    plan = rough_plan(joint, method)
     plan = _centred_on_mode(engine_for(plan))
     theta = joint.layout.constrain(plan.centre[None], plan.width)
     plan = _with_width(joint, plan, theta[0], _funnel_widths(joint, plan, theta, rng))
@@ -38,11 +39,12 @@ def plan_from_mode(
     if plan.rule:
         rule = build_rule(joint, guides_from(joint, _around(joint, plan, rng).theta), plan.density)
         plan = replace(plan, rule=rule)
-    if joint.problem.preferences or plan.levels:
+    if plan.density or plan.levels:
         plan = _centred_on_mode(engine_for(plan))
     if plan.rule:
         draws = _around(joint, plan, rng)
-        rule, density = refine(joint, draws, starting_density(joint), 0.6 * allowed_error)
+        least = starting_density(joint, plan.effect_in_nodes)
+        rule, density = refine(joint, draws, least, 0.6 * allowed_error)
         plan = replace(plan, rule=rule, density=density)
     return replace(plan, force_limit=_FORCE_LIMIT)
 
@@ -97,15 +99,18 @@ def _with_levels_from(joint: Joint, plan: Plan, draws: Draws) -> Plan:
     return replace(plan, levels=levels, person_scale=scale)
 
 
-def rough_plan(joint: Joint, sampled: bool) -> Plan:
+def rough_plan(joint: Joint, method: Method) -> Plan:
     """A plan from the data alone."""
     typical = typical_values(joint)
     theta, precision = rough_estimate(joint, typical)
     width = np.full(joint.layout.size, np.inf)
-    density = even_density(joint, 4)
+    sampled, has_effect = method is Method.ALL, bool(joint.problem.random_effect_prior)
+    density = even_density(joint, 4, with_effect=has_effect and method is Method.NONE)
     # Generous, since the mode may be far from the start.
     guides = [replace(g, widest=3 * g.widest) for g in guides_from(joint, theta)]
-    levels = estimate_levels(joint, theta, typical) if joint.problem.random_effect_prior else None
+    levels = None
+    if has_effect and method is not Method.NONE:
+        levels = estimate_levels(joint, theta, typical)
     scales = [
         np.full(typical.size * sampled, _LOGISTIC_SD),
         np.ones(len(levels.x) if levels else 0),
