@@ -12,13 +12,13 @@ import itertools
 import numpy as np
 import pandas as pd
 
-from prefreg.data.build import build_sample
-from prefreg.design.build import build_problem
-from prefreg.design.choices import raw_choices
-from prefreg.design.shortcuts import with_regressors
-from prefreg.model.fit import fit_problem, without_outcome
-from prefreg.results.measurement import SIDE_ESS, resolution
-from prefreg.results.measurement_verdict import judge
+from prefreg.checks.assess import SIDE_ESS, resolution
+from prefreg.checks.judgement import judge
+from prefreg.checks.shortcuts import with_regressors
+from prefreg.data.selection import build_sample
+from prefreg.inference.fit import fit_problem, without_outcome
+from prefreg.model.assembly import build_problem
+from prefreg.model.choices import raw_choices
 from prefreg.study.load import study_from
 
 PEOPLE = 500

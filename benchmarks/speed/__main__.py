@@ -18,8 +18,8 @@ from pathlib import Path
 from threading import Lock
 
 from prefreg.errors import InputError
-from prefreg.model.program import executable
-from prefreg.toolchain import ensure_cmdstan
+from prefreg.inference.program import executable
+from prefreg.install.toolchain import ensure_cmdstan
 
 from .jobs import DEFAULT, EVERY, Job
 from .report import report

@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from prefreg.results.table import Table
-from prefreg.results.table_files import as_markdown
+from prefreg.reporting.table import Table
+from prefreg.reporting.table_files import as_markdown
 
 from .jobs import EVERY, Job
 from .results import Results

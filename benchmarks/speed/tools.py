@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from prefreg.data.build import build_sample
-from prefreg.design.build import build_problem
+from prefreg.data.selection import build_sample
+from prefreg.model.assembly import build_problem
 from prefreg.paths import ROOT
 from prefreg.pipeline.launch import THREAD_LIMITS
 from prefreg.study.load import load_study
@@ -27,7 +27,7 @@ LISTING_RUNS = {
 _HERE = Path(__file__).parent
 _PREFREG = [sys.executable, "-m", "prefreg"]
 _SNAKEMAKE = [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", "-c", "all", "--config"]
-_COMPILE_OURS = "from prefreg.model.program import executable; executable()"
+_COMPILE_OURS = "from prefreg.inference.program import executable; executable()"
 _COMPILE_LISTINGS = """
 import runpy, sys
 script = runpy.run_path(sys.argv[1])

@@ -8,11 +8,11 @@ from prefreg.chapter.layouts import LAYOUTS
 from prefreg.chapter.printed import read_printed
 from prefreg.chapter.sources import DATA_SETS, STAND_INS, RawFile
 from prefreg.chapter.stand_in import write_stand_in
-from prefreg.model.posterior import Diagnostics, Posterior
-from prefreg.results.csv_files import write_csv
-from prefreg.results.records import StudyRecord, write_record
-from prefreg.results.store import save_fit
-from prefreg.results.summary import QUANTILES, summarise
+from prefreg.inference.posterior import Diagnostics, Posterior
+from prefreg.inference.summary import QUANTILES, summarise
+from prefreg.reporting.csv_files import write_csv
+from prefreg.reporting.records import StudyRecord, write_record
+from prefreg.reporting.store import save_fit
 from prefreg.study.load import load_study
 
 

@@ -8,10 +8,10 @@ import pytest
 from scipy import special, stats
 
 from prefreg.chapter.catalogue import SENSITIVITY, STUDIES
-from prefreg.data.build import build_sample
 from prefreg.data.intervals import interval_table
-from prefreg.design.build import build_problem
-from prefreg.model.fit import fit_problem, without_outcome
+from prefreg.data.selection import build_sample
+from prefreg.inference.fit import fit_problem, without_outcome
+from prefreg.model.assembly import build_problem
 from prefreg.study.load import load_study, study_from
 from prefreg.study.sampling import Sampling
 

@@ -9,9 +9,9 @@ from prefreg.chapter.cleaning import clean
 from prefreg.chapter.simulation import simulate, truth
 from prefreg.chapter.sources import STAND_INS, locate
 from prefreg.chapter.stand_in import write_stand_in
-from prefreg.data.build import build_sample
-from prefreg.design.build import build_problem
-from prefreg.model.fit import fit_problem
+from prefreg.data.selection import build_sample
+from prefreg.inference.fit import fit_problem
+from prefreg.model.assembly import build_problem
 from prefreg.study.load import load_study
 from prefreg.study.sampling import Sampling
 

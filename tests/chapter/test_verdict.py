@@ -10,7 +10,7 @@ from prefreg.chapter.printed import read_printed
 from prefreg.chapter.report import sections
 from prefreg.chapter.verdict import read_verdict, verify, write_verdict
 from prefreg.errors import PrefregError
-from prefreg.results.report.blocks import Callout
+from prefreg.reporting.report.blocks import Callout
 
 
 @pytest.fixture(scope="module")

@@ -4,11 +4,11 @@ import pytest
 from numpy import inf, nan
 from numpy.testing import assert_array_equal
 
-from prefreg.data.build import build_sample
 from prefreg.data.expressions import evaluate
 from prefreg.data.files import from_frame
 from prefreg.data.ids import one_file
 from prefreg.data.intervals import interval_table
+from prefreg.data.selection import build_sample
 from prefreg.errors import InputError
 from prefreg.study.load import study_from
 

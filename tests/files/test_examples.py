@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import prefreg
-from prefreg.data.build import build_sample
-from prefreg.design.build import build_problem
+from prefreg.data.selection import build_sample
+from prefreg.model.assembly import build_problem
 from prefreg.study.load import load_study
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"

@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 from prefreg.cli.main import main
-from prefreg.data.build import build_sample
-from prefreg.design.build import build_problem
+from prefreg.data.selection import build_sample
 from prefreg.errors import InputError
+from prefreg.model.assembly import build_problem
 from prefreg.study.load import load_study
 
 PEOPLE = 60

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from prefreg.data.build import build_sample
 from prefreg.data.columns import as_numbers, refuse_stray_text
 from prefreg.data.files import read_table
+from prefreg.data.selection import build_sample
 from prefreg.errors import InputError
 from prefreg.study.load import study_from
 from prefreg.study.schema import DataFile

@@ -6,7 +6,7 @@ import pytest
 
 from prefreg.install import conda
 from prefreg.install.folders import build_once
-from prefreg.toolchain import ensure_cmdstan, toolchain_key
+from prefreg.install.toolchain import ensure_cmdstan, toolchain_key
 
 PINNED = conda.pinned_version("cmdstan")
 

@@ -9,22 +9,22 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from prefreg.data.build import build_sample
+from prefreg.checks.assess import assess
+from prefreg.checks.assessment import Assessment
 from prefreg.data.intervals import interval_table
 from prefreg.data.sample import Sample
-from prefreg.design.build import build_problem
-from prefreg.design.choices import raw_choices
-from prefreg.design.describe import prior_table
+from prefreg.data.selection import build_sample
 from prefreg.errors import FitError, InputError
-from prefreg.model.fit import fit_problem
-from prefreg.model.posterior import Diagnostics, Posterior
+from prefreg.inference.fit import fit_problem
+from prefreg.inference.posterior import Diagnostics, Posterior
+from prefreg.inference.summary import describe, summarise
+from prefreg.model.assembly import build_problem
+from prefreg.model.choices import raw_choices
+from prefreg.model.prior_table import prior_table
 from prefreg.model.problem import Problem
-from prefreg.results.measurement import assess
-from prefreg.results.measurement_record import Assessment
-from prefreg.results.store import to_datatree
-from prefreg.results.study_tables import effects_table, posterior_table
-from prefreg.results.summary import describe, summarise
-from prefreg.results.table import Table, one_line
+from prefreg.reporting.store import to_datatree
+from prefreg.reporting.study_tables import effects_table, posterior_table
+from prefreg.reporting.table import Table, one_line
 from prefreg.study.load import load_study, study_from
 from prefreg.study.schema import Study
 

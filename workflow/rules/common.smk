@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from prefreg.chapter import catalogue, sources
-from prefreg.model.program import program_key
+from prefreg.inference.program import program_key
 from prefreg.paths import ROOT
 from prefreg.pipeline.messages import as_one_message
 from prefreg.pipeline.settings import read_settings

@@ -3,9 +3,9 @@
 import pandas as pd
 
 from prefreg.chapter.layouts import INTERVAL, LAYOUTS, arrange
-from prefreg.results.fitted import Fit
-from prefreg.results.study_tables import divergence_note
-from prefreg.results.table import Table
+from prefreg.reporting.fitted import Fit
+from prefreg.reporting.study_tables import divergence_note
+from prefreg.reporting.table import Table
 
 _TERM_AND_INTERVAL = {"term": "Term"} | INTERVAL
 

@@ -7,9 +7,9 @@ import pandas as pd
 
 from prefreg.chapter.errata import cite
 from prefreg.chapter.layouts import LAYOUT_OF, MEANINGS, PREFERENCE_EFFECTS, arrange
-from prefreg.results.estimate import Estimate
-from prefreg.results.fitted import Fit
-from prefreg.results.table import format_number
+from prefreg.reporting.estimate import Estimate
+from prefreg.reporting.fitted import Fit
+from prefreg.reporting.table import format_number
 
 Finding = tuple[bool, str]  # whether the conclusion holds, and the evidence
 _SMALL_SHIFT = 0.2

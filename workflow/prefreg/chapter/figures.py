@@ -11,12 +11,12 @@ from matplotlib.ticker import MaxNLocator
 from prefreg.chapter.catalogue import FIGURES, SENSITIVITY_FIGURES, STUDIES
 from prefreg.chapter.layouts import PREFERENCE_EFFECTS
 from prefreg.chapter.sensitivity import sensitivity_frame
-from prefreg.model.posterior import Array
-from prefreg.results.estimate import Estimate
-from prefreg.results.figures import forest_figure
-from prefreg.results.fitted import Fit, load_fit
-from prefreg.results.style import COLOURS, GREY, house_style, new_figure, save_figure
-from prefreg.results.summary import require_draws
+from prefreg.inference.posterior import Array
+from prefreg.inference.summary import require_draws
+from prefreg.reporting.estimate import Estimate
+from prefreg.reporting.figures import forest_figure
+from prefreg.reporting.fitted import Fit, load_fit
+from prefreg.reporting.style import COLOURS, GREY, house_style, new_figure, save_figure
 from prefreg.study.load import load_study
 from prefreg.study.tasks import GneezyPotters
 from prefreg.tasks.single_choices import stake_to_risk

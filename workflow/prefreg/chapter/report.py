@@ -15,10 +15,10 @@ from prefreg.chapter.layouts import LAYOUTS
 from prefreg.chapter.provenance import Provenance, read_provenance
 from prefreg.chapter.sources import DATA_SETS, MARKER, SOURCES
 from prefreg.chapter.tables import side_by_side_table
-from prefreg.results.csv_files import read_csv
-from prefreg.results.fitted import Fit, load_fit
-from prefreg.results.records import SIMULATED
-from prefreg.results.report.blocks import (
+from prefreg.reporting.csv_files import read_csv
+from prefreg.reporting.fitted import Fit, load_fit
+from prefreg.reporting.records import SIMULATED
+from prefreg.reporting.report.blocks import (
     Block,
     Callout,
     Details,
@@ -28,8 +28,8 @@ from prefreg.results.report.blocks import (
     Section,
     Tone,
 )
-from prefreg.results.style import png_bytes
-from prefreg.results.table import Table
+from prefreg.reporting.style import png_bytes
+from prefreg.reporting.table import Table
 
 _ORIGINS = {
     "real": "supplied as the authors' file",

@@ -6,9 +6,9 @@ A variant is named <example>-<version>-<change>, and is compared with <example>-
 import pandas as pd
 
 from prefreg.chapter.layouts import INTERVAL, LAYOUT_OF, arrange
-from prefreg.results.fitted import Fit
-from prefreg.results.study_tables import divergence_note
-from prefreg.results.table import Table
+from prefreg.reporting.fitted import Fit
+from prefreg.reporting.study_tables import divergence_note
+from prefreg.reporting.table import Table
 
 _PLAIN_LABELS = {"MFX_X[1]": "Female", "MFX_r": "r"}
 _DEGREE_DUMMY = r"C\(degree\)\[T\.(\d+)(?:\.0)?\]"

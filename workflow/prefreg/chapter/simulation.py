@@ -10,7 +10,7 @@ from prefreg.chapter.catalogue import EXAMPLES, STUDIES
 from prefreg.chapter.cleaners.cooperation import COVARIATES
 from prefreg.chapter.layouts import LAYOUTS, LOG_DENSITY
 from prefreg.chapter.printed import read_printed
-from prefreg.model.posterior import Array
+from prefreg.inference.posterior import Array
 from prefreg.study.load import load_study
 from prefreg.study.tasks import Task
 from prefreg.tasks.simulate import choose

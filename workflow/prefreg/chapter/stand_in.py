@@ -11,14 +11,14 @@ import pandas as pd
 from numpy.random import Generator
 from openpyxl import Workbook
 
+from prefreg.atomic import write_bytes, write_text
 from prefreg.chapter.cleaners import trust
 from prefreg.chapter.cleaners.cooperation import COVARIATES
 from prefreg.chapter.printed import read_printed
 from prefreg.chapter.simulation import MATCHES, simulate
 from prefreg.chapter.sources import DATA_SETS, MARKER
-from prefreg.results.atomic import write_bytes, write_text
-from prefreg.results.csv_files import STAMP_COLUMN
-from prefreg.results.records import SIMULATED
+from prefreg.reporting.csv_files import STAMP_COLUMN
+from prefreg.reporting.records import SIMULATED
 
 SEED = 9
 _COMPETITORS = {"competition": 88, "competition_intensive": 66}  # the chapter prints no counts

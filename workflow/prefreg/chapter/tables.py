@@ -10,12 +10,12 @@ from prefreg.chapter.catalogue import SENSITIVITY_TABLES, TABLES
 from prefreg.chapter.errata import cite
 from prefreg.chapter.layouts import INTERVAL, LAYOUTS, LOG_DENSITY, PREFERENCE_EFFECTS, arrange
 from prefreg.chapter.sensitivity import degree_table, sensitivity_table
-from prefreg.results import table_files
-from prefreg.results.csv_files import read_csv
-from prefreg.results.fitted import Fit, load_fit
-from prefreg.results.study_tables import divergence_note
-from prefreg.results.summary import require_draws, summarise
-from prefreg.results.table import Table
+from prefreg.inference.summary import require_draws, summarise
+from prefreg.reporting import table_files
+from prefreg.reporting.csv_files import read_csv
+from prefreg.reporting.fitted import Fit, load_fit
+from prefreg.reporting.study_tables import divergence_note
+from prefreg.reporting.table import Table
 
 
 def write_table(name: str, results: Path, stem: Path) -> None:

@@ -12,10 +12,10 @@ from prefreg.chapter.layouts import LAYOUTS, LOG_DENSITY, PREFERENCE_EFFECTS, ar
 from prefreg.chapter.printed import read_printed, rounding_error
 from prefreg.chapter.provenance import read_provenance
 from prefreg.errors import PrefregError
-from prefreg.results.csv_files import write_csv
-from prefreg.results.fitted import load_fit
-from prefreg.results.records import SIMULATED
-from prefreg.results.summary import summarise
+from prefreg.inference.summary import summarise
+from prefreg.reporting.csv_files import write_csv
+from prefreg.reporting.fitted import load_fit
+from prefreg.reporting.records import SIMULATED
 
 AGREES, DIFFERS, NOT_COMPARABLE, NOT_CHECKED = "agrees", "differs", "not comparable", "not checked"
 MONTE_CARLO_ERRORS = 4.5

@@ -1,10 +1,10 @@
 """A study's sample, intervals and priors, as text."""
 
-from prefreg.data.build import build_sample
 from prefreg.data.intervals import interval_table
-from prefreg.design.build import build_problem
-from prefreg.design.describe import prior_table
-from prefreg.results.table import Table, one_line
+from prefreg.data.selection import build_sample
+from prefreg.model.assembly import build_problem
+from prefreg.model.prior_table import prior_table
+from prefreg.reporting.table import Table, one_line
 from prefreg.study.schema import Study
 
 _MOST_INTERVALS = 20  # for each preference

@@ -9,7 +9,7 @@ from prefreg.data.flow import Flow
 from prefreg.data.ids import varies
 from prefreg.data.values import mentions, place, shown, starts_with
 from prefreg.errors import InputError
-from prefreg.study.keys import suggest
+from prefreg.keys import suggest
 from prefreg.study.price_lists import PriceList
 from prefreg.study.tasks import Task
 from prefreg.tasks.measure import find_faults, measure

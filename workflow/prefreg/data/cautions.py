@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from prefreg.data.values import labels_of
-from prefreg.study.formula import read_formula
+from prefreg.expressions.formula import read_formula
 from prefreg.study.price_lists import PriceList
 from prefreg.study.schema import Study
 from prefreg.study.tasks import GneezyPotters, Task

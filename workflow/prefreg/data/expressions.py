@@ -21,7 +21,7 @@ from prefreg.data.ids import as_ids
 from prefreg.data.table import Table
 from prefreg.data.values import loose, matches, place, refuse_misspelt, shown
 from prefreg.errors import InputError
-from prefreg.study.keys import suggest
+from prefreg.keys import suggest
 
 MAX_LENGTH = 2000
 

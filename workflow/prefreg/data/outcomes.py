@@ -10,7 +10,7 @@ from prefreg.data.functions import leading_number
 from prefreg.data.recode import finite_numbers, numbers_if_possible, stated_levels
 from prefreg.data.values import loose, matches, place, shown, spellings
 from prefreg.errors import InputError
-from prefreg.study.keys import suggest
+from prefreg.keys import suggest
 from prefreg.study.schema import Study
 
 

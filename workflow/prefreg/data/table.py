@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from prefreg.data.values import Mask, place, same_names, shown
 from prefreg.errors import InputError
-from prefreg.study.keys import suggest
+from prefreg.keys import suggest
 
 Positions = NDArray[np.intp]
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from prefreg.data.cells import as_text, is_code, spelling_key, to_number
 from prefreg.errors import InputError
-from prefreg.study.keys import suggest
+from prefreg.keys import suggest
 
 Mask = NDArray[np.bool_]
 _QUOTES = str.maketrans("‘’“”", "''\"\"")

@@ -11,8 +11,8 @@ from pathlib import Path
 from prefreg.errors import PrefregError
 from prefreg.install import conda
 from prefreg.install.folders import PINS, build_once, folder_for, is_built, say
+from prefreg.install.toolchain import use_pinned_cmdstan
 from prefreg.paths import ROOT, cache_dir
-from prefreg.toolchain import use_pinned_cmdstan
 
 USAGE = """\
 ./run                  build everything: snakemake --cores all

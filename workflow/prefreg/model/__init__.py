@@ -1,1 +1,1 @@
-"""The joint model of preferences and outcomes, and its sampler."""
+"""From a study and its sample to the Problem: designs, priors and what is reported."""

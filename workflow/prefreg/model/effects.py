@@ -1,95 +1,154 @@
-"""Marginal effects for every family: averages over rows of a change in a prediction."""
+"""One marginal effect for each variable, however many terms it is in."""
+
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from prefreg.model.batches import preference_draws
-from prefreg.model.joint import Draws, Joint, Rows
-from prefreg.model.problem import Effect, Floats, Ints, Setting
-from prefreg.model.quadrature import Rule
+from prefreg.errors import InputError
+from prefreg.expressions.factors import Factor, find_level, level_name
+from prefreg.keys import suggest
+from prefreg.model.matrix import MAX_CELLS, Array, Design
+from prefreg.model.problem import Effect, Setting
+from prefreg.study.schema import Contrast, Study
+
+_STEP = 1e-6
 
 
 def marginal_effects(
-    joint: Joint, rule: Rule | None, draws: Draws, rng: np.random.Generator
-) -> dict[str, Floats]:
-    """Each effect at each draw, given each person's preferences and random effect at that draw."""
-    problem = joint.problem
-    effects, count = problem.effects, len(problem.outcome.person)
-    if not effects:
-        return {}
-    masks = np.array([np.ones(count) if e.rows is None else e.rows for e in effects], float)
-    weights = masks / masks.sum(axis=1, keepdims=True)
-    by_row = [s.x for e in effects for s in (e.before, e.after) if len(s.x) == count]
-    rows = Rows(problem, masks.T, *by_row)
-    response = joint.response(draws.theta)
-    totals = np.zeros((len(effects), response.curves, len(draws)))
-
-    for people, values in preference_draws(joint, rule, draws, rng, response.curves):
-        index, owner, copies = rows.of(people)
-        scene = _Scene(joint, draws, index, people[owner], values[:, owner])
-        slope = response.slope(scene.predictor(Setting()))
-        row_weights = (weights[:, index] * copies).astype(slope.dtype)
-        for total, effect, weight in zip(totals, effects, row_weights, strict=True):
-            if effect.kind == "contrast":
-                after, before = scene.predictor(effect.after), scene.predictor(effect.before)
-                total += weight @ (response.predict(after) - response.predict(before))
-            else:
-                total += weight @ (slope * scene.derivative(effect).astype(slope.dtype))
-
-    found: dict[str, Floats] = {}
-    for effect, total in zip(effects, totals, strict=True):
-        found |= _named(joint, effect, total)
-        gap, _, part = effect.name.rpartition("|")
-        if part == "explained" and gap in found:
-            found[f"{gap}|share"] = found[effect.name] / found[gap]
-    return found
+    study: Study, design: Design, regressors: dict[str, Factor]
+) -> dict[str, list[Effect]]:
+    """The effects of each variable, in the formula's order."""
+    columns = dict.fromkeys(name for factor in design.factors for name in factor.columns)
+    for name in study.effects:
+        if name not in columns:
+            raise InputError(
+                f"effects: '{name}' is not a covariate of the formula. {suggest(name, columns)}"
+            )
+    preferences = {
+        factor: list(study.preferences).index(name) for name, factor in regressors.items()
+    }
+    effects: dict[str, list[Effect]] = {}
+    for factor in dict.fromkeys(factor for term in design.term_of for factor in term):
+        if factor in preferences:
+            name = f"mfx:{factor.label}"
+            effects[name] = [Effect(name=name, kind="preference", preference=preferences[factor])]
+            continue
+        step = _is_step(factor, design) and not factor.is_column
+        own = [column for column in factor.columns if not step or column in study.effects]
+        for column in own:
+            if column not in effects:
+                effects[column] = _bounded(_of_column(column, design, study.effects.get(column)))
+        if not own:
+            effects[factor.label] = _bounded(_of_step(factor, design))
+    return effects
 
 
-class _Scene:
-    """Some rows, with their people's preferences at each draw."""
-
-    def __init__(self, joint: Joint, draws: Draws, rows: Ints, person: Ints, values: Floats):
-        self.joint, self.theta, self.rows, self.person = joint, draws.theta, rows, person
-        self.values, self.regressors = values, joint.regressors(values)
-        self.effect = joint.effect(draws, person, values)
-        self.x = joint.problem.regression.x[rows]
-
-    def predictor(self, setting: Setting) -> Floats:
-        joint, regressors = self.joint, self.regressors
-        if setting.means:
-            values = self.values.copy()
-            for p, design in setting.means.items():
-                observed = joint.problem.preferences[p].mean.x
-                change = (
-                    np.broadcast_to(design, observed.shape)[self.person] - observed[self.person]
-                )
-                values[p] += joint.population_mean(self.theta, p, change)
-            regressors = joint.regressors(values)
-        return joint.predictor(self.theta, self._set(self.x, setting), regressors) + self.effect
-
-    def derivative(self, effect: Effect) -> Floats:
-        joint = self.joint
-        if effect.kind == "derivative":
-            x = self._set(np.zeros_like(self.x), effect.after)
-            return joint.predictor(self.theta, x, self.regressors)
-        x = self.x * joint.role[1 + effect.preference]
-        return joint.predictor(self.theta, x, [np.ones(1)] * len(self.regressors))
-
-    def _set(self, x: Floats, setting: Setting) -> Floats:
-        if not setting.columns:
-            return x
-        changed = x.copy()
-        changed[:, setting.columns] = setting.x if len(setting.x) == 1 else setting.x[self.rows]
-        return changed
+def distinct_values(column: pd.Series) -> list[Any]:
+    """The values that occur, in order."""
+    return pd.Categorical(column).remove_unused_categories().categories.tolist()
 
 
-def _named(joint: Joint, effect: Effect, by_curve: Floats) -> dict[str, Floats]:
-    outcome = joint.problem.outcome
-    if not outcome.levels:
-        return {effect.name: by_curve[0]}
-    # A category's probability is the difference of the chances of passing its two cut-points.
-    by_category = -np.diff(by_curve, axis=0, prepend=0, append=0)
-    named = {effect.name: np.array(outcome.scores) @ by_category}
-    if effect.by_category:
-        for level, draws in zip(outcome.levels, by_category, strict=True):
-            named[f"{effect.name}|{outcome.name}={level}"] = draws
-    return named
+def setting(design: Design, column: str, value: Any) -> Setting:
+    """The design with everyone's `column` at `value`."""
+    columns, x = design.changed(design.with_column(column, value, design.using(column)))
+    if not np.isfinite(x).all():
+        raise InputError(f"effects: the formula is undefined at {column} = {level_name(value)}.")
+    return Setting(columns=columns, x=x)
+
+
+def _is_step(factor: Factor, design: Design) -> bool:
+    return factor in design.levels or factor.is_condition
+
+
+def _bounded(effects: Iterator[Effect]) -> list[Effect]:
+    kept, cells = [], 0
+    for effect in effects:
+        kept.append(effect)
+        if (cells := cells + effect.before.x.size + effect.after.x.size) > MAX_CELLS:
+            raise InputError(
+                f"formula: effects such as {effect.name} need more than the limit of "
+                f"{MAX_CELLS:,} numbers. Interact a variable with fewer categories."
+            )
+    return kept
+
+
+def _against_first(names: list[str], settings: Iterator[Setting]) -> Iterator[Effect]:
+    before = next(settings)
+    for name, after in zip(names, settings, strict=True):
+        yield Effect(name=f"mfx:{name}", kind="contrast", before=before, after=after)
+
+
+def _level_names(factor: Factor, design: Design) -> list[str]:
+    names = design.level_names(factor, design.levels[factor])
+    return [f"{factor.label}[T.{name}]" for name in names[1:]]
+
+
+def _of_step(factor: Factor, design: Design) -> Iterator[Effect]:
+    """A computed category or condition, such as I(age > 30), is a variable of its own."""
+    levels = design.levels.get(factor, [0.0, 1.0])
+    names = _level_names(factor, design) if factor in design.levels else [factor.label]
+    changes = (design.changed({factor: np.full(len(design.x), level)}) for level in levels)
+    return _against_first(names, (Setting(columns=columns, x=x) for columns, x in changes))
+
+
+def _of_column(column: str, design: Design, stated: str | Contrast | None) -> Iterator[Effect]:
+    if isinstance(stated, Contrast):
+        ends = (_stated_setting(design, column, end) for end in (stated.from_, stated.to))
+        return _against_first([column], ends)
+    values, names = distinct_values(design.data[column]), [column]
+    coded = [
+        factor for factor in design.using(column) if factor.is_column and factor in design.levels
+    ]
+    if coded or design.data[column].dtype == "category":
+        if stated:
+            raise InputError(f"effects.{column}: a category has no derivative.")
+        names = [f"{column}[T.{level}]" for level in values[1:]]
+        if coded:
+            values, names = design.levels[coded[0]], _level_names(coded[0], design)
+    elif stated or len(values) != 2 or values[1] - values[0] != 1:
+        return iter(
+            [Effect(name=f"mfx:{column}", kind="derivative", after=_slopes(design, column))]
+        )
+    return _against_first(names, (setting(design, column, value) for value in values))
+
+
+def _stated_setting(design: Design, column: str, value: float | str) -> Setting:
+    if str(value).casefold() == "observed":
+        return Setting()
+    data = design.data[column]
+    try:
+        level = (
+            find_level(value, distinct_values(data)) if data.dtype == "category" else float(value)
+        )
+    except ValueError as error:
+        problem = error if data.dtype == "category" else f"'{value}' is not a number or `observed`."
+        raise InputError(f"effects.{column}: {problem}") from None
+    return setting(design, column, level)
+
+
+def _slopes(design: Design, column: str) -> Setting:
+    """The derivative of each design column with respect to a data column."""
+    smooth = [factor for factor in design.using(column) if not _is_step(factor, design)]
+    if not smooth:
+        raise InputError(f"effects.{column}: it enters only in steps, so it has no derivative.")
+    values = design.data[column].to_numpy(float)
+    step = _STEP * np.maximum(np.abs(values), 1e-3 * np.median(np.abs(values[values != 0])))
+    step = np.minimum(step, 100 * _STEP * (values.std() or 1.0))
+
+    def one_sided(moved: Array) -> tuple[list[int], Array]:
+        columns, x = design.changed(design.with_column(column, moved, smooth))
+        return columns, (x - design.x[:, columns]) / (moved - values)[:, None]
+
+    (columns, ahead), (_, behind) = one_sided(values + step), one_sided(values - step)
+    if not np.isfinite(ahead + behind).all():
+        raise InputError(
+            f"formula: it has no derivative with respect to {column} in some rows. State a "
+            f"contrast, as in `effects: {{{column}: {{from: 0, to: 1}}}}`."
+        )
+    # A side that is far steeper than the other has crossed a jump.
+    x = (ahead + behind) / 2
+    for side, other in ((ahead, behind), (behind, ahead)):
+        x = np.where(np.abs(other) > 100 * np.abs(side), side, x)
+    return Setting(columns=columns, x=x[:1] if (x == x[0]).all() else x)

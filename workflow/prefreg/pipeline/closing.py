@@ -5,9 +5,9 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
+from prefreg.atomic import write_text
 from prefreg.pipeline.messages import DISK_FULL
 from prefreg.pipeline.receipts import Receipt
-from prefreg.results.atomic import write_text
 
 
 def correct_benchmark(results: Path, receipt: Receipt) -> None:

@@ -12,9 +12,9 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from prefreg.atomic import write_text
 from prefreg.errors import InputError
 from prefreg.pipeline.code import file_hash
-from prefreg.results.atomic import write_text
 
 FOLDER = ".prefreg"
 PROVISIONAL = "provisional"  # a step returns this if its outputs only record an accident

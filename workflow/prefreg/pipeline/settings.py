@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, ValidationError
 
 from prefreg.errors import InputError
-from prefreg.study.keys import ONE_OR_MORE, Section, WrongKey
+from prefreg.keys import ONE_OR_MORE, Section, WrongKey
 from prefreg.study.sampling import Sampling
 
 # YAML reads a folder named 2025 as a number, and the shell leaves the ~ of key=~/folder alone.

@@ -17,13 +17,13 @@ import psutil
 from filelock import FileLock, Timeout
 
 from prefreg.errors import InputError
+from prefreg.install.toolchain import ensure_cmdstan
 from prefreg.pipeline import launch
 from prefreg.pipeline.closing import correct_benchmark, failures
 from prefreg.pipeline.messages import as_one_message
 from prefreg.pipeline.orders import write_orders
 from prefreg.pipeline.receipts import FOLDER, Ledger, Receipt
 from prefreg.pipeline.server import start_server
-from prefreg.toolchain import ensure_cmdstan
 
 
 class Supervisor:

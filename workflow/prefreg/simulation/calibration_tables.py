@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from prefreg.results.table import Table
+from prefreg.reporting.table import Table
 from prefreg.simulation.recovery import RANK_DRAWS, covers
 from prefreg.simulation.uniformity import Uniformity
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from prefreg.expressions.formula import read_formula, read_terms
 from prefreg.simulation.outcomes import Truth, draw_outcome
-from prefreg.study.formula import read_formula, read_terms
 from prefreg.study.preference import LOG_TERMS
 from prefreg.study.schema import Study
 from prefreg.study.tasks import Bounds

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from prefreg.study.keys import (
+from prefreg.keys import (
     ONE_OR_MORE,
     Money,
     Positive,

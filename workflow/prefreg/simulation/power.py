@@ -5,8 +5,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 from scipy.stats import binomtest
 
-from prefreg.results.style import GREY, house_style, new_figure
-from prefreg.results.table import Table, one_line
+from prefreg.reporting.style import GREY, house_style, new_figure
+from prefreg.reporting.table import Table, one_line
 from prefreg.simulation.recovery import covers
 
 _MARKERS = "os^Dv<>"

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import stats
 
 from prefreg.errors import InputError
-from prefreg.study.priors import Density, parse_prior
+from prefreg.study.densities import Density, parse_prior
 from prefreg.study.schema import Study
 
 _RANGES = {"sd": (0, np.inf), "sigma": (0, np.inf), "df": (0, np.inf), "mistakes": (0, 0.5)}

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from prefreg.results.style import COLOURS, GREY, house_style, new_figure
+from prefreg.reporting.style import COLOURS, GREY, house_style, new_figure
 from prefreg.simulation.calibration_tables import ALPHA, passed
 from prefreg.simulation.recovery import RANK_DRAWS
 from prefreg.simulation.uniformity import Uniformity, cumulative_counts, expected_shares

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from prefreg.data.build import build_sample
-from prefreg.design.build import build_problem
-from prefreg.design.choices import raw_choices
-from prefreg.design.shortcuts import midpoint_problem
+from prefreg.checks.shortcuts import midpoint_problem
+from prefreg.data.selection import build_sample
 from prefreg.errors import InputError
-from prefreg.model.fit import fit_problem
+from prefreg.inference.fit import fit_problem
+from prefreg.model.assembly import build_problem
+from prefreg.model.choices import raw_choices
 from prefreg.model.problem import Problem
 from prefreg.simulation.outcomes import Truth
 from prefreg.study.schema import Study

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from prefreg.expressions.formula import read_formula
 from prefreg.simulation.experiment import (
     Columns,
     Experiment,
@@ -10,7 +11,6 @@ from prefreg.simulation.experiment import (
     regressors,
 )
 from prefreg.simulation.outcomes import Truth, expected_outcome
-from prefreg.study.formula import read_formula
 from prefreg.study.schema import Study
 from prefreg.tasks.utility import Floats
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from prefreg.results.csv_files import write_csv
+from prefreg.reporting.csv_files import write_csv
 from prefreg.simulation.calibration import calibrate
 from prefreg.study.schema import Study
 

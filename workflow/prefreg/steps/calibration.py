@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from prefreg.results.atomic import write_text
-from prefreg.results.csv_files import read_csv
-from prefreg.results.style import save_figure
-from prefreg.results.table_files import write_table
+from prefreg.atomic import write_text
+from prefreg.reporting.csv_files import read_csv
+from prefreg.reporting.style import save_figure
+from prefreg.reporting.table_files import write_table
 from prefreg.simulation.calibration_tables import overview_table, quantities_table
 from prefreg.simulation.rank_figure import rank_figure
 

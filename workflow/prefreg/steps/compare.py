@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from prefreg.results.comparison import side_by_side
-from prefreg.results.fitted import load_fit
-from prefreg.results.loo import loo_table
-from prefreg.results.table_files import write_table
+from prefreg.checks.loo import loo_table
+from prefreg.reporting.comparison import side_by_side
+from prefreg.reporting.fitted import load_fit
+from prefreg.reporting.table_files import write_table
 
 PRELOAD = ("arviz_stats.base",)
 

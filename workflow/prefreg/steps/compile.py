@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from prefreg.model.program import executable
-from prefreg.results.atomic import write_text
+from prefreg.atomic import write_text
+from prefreg.inference.program import executable
 
 
 def run(program: str, record: Path) -> None:

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from prefreg.results.records import StudyRecord, write_record
+from prefreg.reporting.records import StudyRecord, write_record
 from prefreg.study.schema import Study
 
 

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from prefreg.results.atomic import write_text
-from prefreg.results.fitted import load_fit
-from prefreg.results.study_tables import effects_table, estimates_table
-from prefreg.results.table import one_line
-from prefreg.results.table_files import write_table
+from prefreg.atomic import write_text
+from prefreg.reporting.fitted import load_fit
+from prefreg.reporting.study_tables import effects_table, estimates_table
+from prefreg.reporting.table import one_line
+from prefreg.reporting.table_files import write_table
 
 
 def run(study: str, results: Path, effects: Path) -> None:

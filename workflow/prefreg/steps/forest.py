@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from prefreg.results.figures import study_figure
-from prefreg.results.fitted import load_fit
-from prefreg.results.style import save_figure
+from prefreg.reporting.figures import study_figure
+from prefreg.reporting.fitted import load_fit
+from prefreg.reporting.style import save_figure
 
 
 def run(study: str, results: Path) -> None:

@@ -4,14 +4,14 @@ import json
 from pathlib import Path
 from typing import Any
 
-from prefreg.data.build import build_sample
+from prefreg.atomic import write_text
 from prefreg.data.intervals import interval_table
-from prefreg.design.build import build_problem
-from prefreg.design.choices import raw_choices
-from prefreg.design.describe import prior_table
+from prefreg.data.selection import build_sample
+from prefreg.model.assembly import build_problem
+from prefreg.model.choices import raw_choices
+from prefreg.model.prior_table import prior_table
 from prefreg.pipeline.studies import located_study
-from prefreg.results.atomic import write_text
-from prefreg.results.csv_files import write_csv
+from prefreg.reporting.csv_files import write_csv
 
 
 def run(study_keys: dict[str, Any], data: list[Path], simulated: bool, flow: Path) -> None:

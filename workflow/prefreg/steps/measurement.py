@@ -3,13 +3,13 @@
 from dataclasses import replace
 from pathlib import Path
 
-from prefreg.design.choices import RawChoices
+from prefreg.atomic import write_text
+from prefreg.checks.assess import assess
+from prefreg.model.choices import RawChoices
 from prefreg.model.problem import Problem
-from prefreg.results.atomic import write_text
-from prefreg.results.csv_files import read_csv
-from prefreg.results.measurement import assess
-from prefreg.results.records import write_record
-from prefreg.results.store import load_posterior
+from prefreg.reporting.csv_files import read_csv
+from prefreg.reporting.records import write_record
+from prefreg.reporting.store import load_posterior
 from prefreg.study.sampling import Sampling
 
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from prefreg.results.records import read_study
-from prefreg.results.report.page import write_report
+from prefreg.reporting.records import read_study
+from prefreg.reporting.report.page import write_report
 
 
 def run(studies: list[str], results: Path, page: Path) -> None:

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pandas as pd
 
+from prefreg.atomic import write_text
 from prefreg.errors import FitError
-from prefreg.results.atomic import write_text
-from prefreg.results.csv_files import read_csv
-from prefreg.results.style import save_figure
-from prefreg.results.table_files import write_table
+from prefreg.reporting.csv_files import read_csv
+from prefreg.reporting.style import save_figure
+from prefreg.reporting.table_files import write_table
 from prefreg.simulation.power import power_figure, power_table
 
 

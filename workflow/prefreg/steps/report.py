@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from prefreg.chapter.report import sections
-from prefreg.results.report.page import write_report
+from prefreg.reporting.report.page import write_report
 
 TITLE = "Replication and audit of chapter 9"
 

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from cmdstanpy import cmdstan_version
 
-from prefreg.model.fit import fit_problem
-from prefreg.model.posterior import Diagnostics, Posterior
+from prefreg.inference.fit import fit_problem
+from prefreg.inference.posterior import Diagnostics, Posterior
 from prefreg.model.problem import Problem
 from prefreg.pipeline.code import file_hash
 from prefreg.pipeline.messages import log_error
 from prefreg.pipeline.receipts import PROVISIONAL
-from prefreg.results.store import save_fit
+from prefreg.reporting.store import save_fit
 from prefreg.study.sampling import Sampling
 
 PRELOAD = ("xarray", "h5netcdf")

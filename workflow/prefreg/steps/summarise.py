@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from prefreg.results.csv_files import write_csv
-from prefreg.results.records import read_fit
-from prefreg.results.store import load_posterior
-from prefreg.results.summary import summarise
+from prefreg.inference.summary import summarise
+from prefreg.reporting.csv_files import write_csv
+from prefreg.reporting.records import read_fit
+from prefreg.reporting.store import load_posterior
 
 PRELOAD = ("arviz_stats.base",)
 

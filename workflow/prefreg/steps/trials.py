@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from prefreg.results.csv_files import write_csv
+from prefreg.reporting.csv_files import write_csv
 from prefreg.simulation.trials import run_trials
 from prefreg.study.schema import Study
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from prefreg.atomic import write_text
 from prefreg.chapter.verdict import verify
-from prefreg.results.atomic import write_text
 
 
 def run(verdict: Path, verified: Path) -> None:

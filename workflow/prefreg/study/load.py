@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from prefreg.errors import InputError
-from prefreg.study.keys import WrongKey, as_keyword
+from prefreg.keys import WrongKey, as_keyword
 from prefreg.study.schema import Study
 from prefreg.study.text import Places, read_yaml
 

@@ -5,7 +5,7 @@ from typing import ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
-from prefreg.study.keys import Section, WrongKey
+from prefreg.keys import Section, WrongKey
 
 Scale = Literal["identity", "log", "log1m"]
 # How a formula writes a preference on each log scale.

@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from prefreg.study.keys import ONE_OR_MORE, Chance, Money, Positive, Section, Value, WrongKey
+from prefreg.keys import ONE_OR_MORE, Chance, Money, Positive, Section, Value, WrongKey
 from prefreg.study.preference import Choice, Scale
 
 MAX_ROWS = 200

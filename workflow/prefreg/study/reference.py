@@ -6,7 +6,7 @@ from collections.abc import Collection
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
-from prefreg.study.keys import keywords
+from prefreg.keys import keywords
 from prefreg.study.preference import Choice, Population, Preference
 from prefreg.study.price_lists import LotteryPair, PriceList
 from prefreg.study.sampling import Sampling

@@ -13,10 +13,10 @@ from pydantic import (
     model_validator,
 )
 
-from prefreg.study.keys import ONE_OR_MORE, Money, Section, Value, WrongKey, tidy_section
+from prefreg.keys import ONE_OR_MORE, Money, Section, Value, WrongKey, tidy_section
+from prefreg.study.densities import PriorText
 from prefreg.study.preference import Choice
 from prefreg.study.price_lists import TimeList
-from prefreg.study.priors import PriorText
 from prefreg.study.sampling import Sampling
 from prefreg.study.tasks import AnyTask, Task
 

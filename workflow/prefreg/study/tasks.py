@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, PlainValidator, SerializeAsAny, model_validator
 
-from prefreg.study.keys import Chance, Money, Positive, WrongKey, as_keyword, suggest
+from prefreg.keys import Chance, Money, Positive, WrongKey, as_keyword, suggest
 from prefreg.study.preference import Choice, Preference, Scale
 from prefreg.study.price_lists import HoltLaury, TimeList
 

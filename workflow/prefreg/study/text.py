@@ -8,7 +8,7 @@ import chardet
 import yaml
 
 from prefreg.errors import InputError
-from prefreg.study.keys import as_keyword
+from prefreg.keys import as_keyword
 
 MAX_BYTES = 1_000_000
 MAX_VALUES = 50_000

@@ -1,0 +1,116 @@
+"""Small simulated problems, made without the task or design code."""
+
+import numpy as np
+import pytest
+
+from prefreg.model.problem import Effect, Outcome, Preference, Prior, Problem, Regression, Setting
+
+EDGES = {
+    "identity": [-np.inf, -0.5, 0.15, 0.4, 0.7, 1.4, np.inf],
+    "log": [0, 0.3, 0.7, 1.2, 2.5, np.inf],
+    "log1m": [-np.inf, -2, -0.5, 0.2, 0.6, 1],
+}
+
+
+def _preference(name, female, rng, scale="identity", regressor="natural", edges=None, **keys):
+    value = (
+        keys.pop("mean", 0.3) + 0.3 * female + keys.pop("sd", 0.7) * rng.normal(size=len(female))
+    )
+    natural = {"identity": value, "log": np.exp(value), "log1m": 1 - np.exp(value)}[scale]
+    edges = np.array(edges or EDGES[scale], float)
+    seen, answer = np.unique(np.searchsorted(edges, natural) - 1, return_inverse=True)
+    cells = np.arange(len(edges) - 1)
+    if keys.get("mistake_prior"):
+        cell_answer, cell = np.arange(len(seen)).repeat(len(cells)), np.tile(cells, len(seen))
+    else:
+        cell_answer, cell = np.arange(len(seen)), seen
+    preference = Preference(
+        name=name,
+        scale=scale,
+        regressor=regressor,
+        term=name,
+        answer=answer,
+        cell_answer=cell_answer,
+        lower=edges[cell],
+        upper=edges[cell + 1],
+        mistakes=np.abs(cell - seen[cell_answer]),
+        answered_rows=np.full(len(seen), len(cells) - 1 if keys.get("mistake_prior") else 0),
+        mean=Regression(
+            terms=["Intercept", "female"], x=np.c_[female**0, female], priors=[Prior()] * 2
+        ),
+        sd_prior=Prior(df=3),
+        **keys,
+    )
+    return preference, natural if regressor == "natural" else value
+
+
+def _outcome(family, person, eta, rng):
+    noise = rng.logistic(size=len(eta)) if "logit" in family else rng.normal(size=len(eta))
+    latent = eta + noise
+    if family == "linear":
+        return Outcome(name="y", family=family, person=person, lower=latent, upper=latent)
+    if family == "interval":  # censored above, rounded below zero, and exact in between
+        lower = np.where(latent < 0, np.floor(latent), np.minimum(latent, 1.5))
+        upper = np.where(latent < 0, lower + 1, np.where(latent > 1.5, np.inf, latent))
+        return Outcome(name="y", family=family, person=person, lower=lower, upper=upper)
+    cuts = [-0.5, 0.4, 1.2] if "ordered" in family else [0]
+    category, scores = np.searchsorted(cuts, latent), list(range(len(cuts) + 1))
+    return Outcome(
+        name="y",
+        family=family,
+        person=person,
+        lower=category,
+        upper=category,
+        levels=[str(score) for score in scores],
+        scores=scores,
+        cutpoint_prior=Prior(scale=3),
+    )
+
+
+def _simulated(
+    family="logit", people=12, rounds=1, preferences=({},), slope=0.8, effect_sd=None, **keys
+):
+    rng = np.random.default_rng(people)
+    female = (np.arange(people) % 2).astype(float)
+    person = np.arange(people).repeat(rounds)
+    made = [_preference("rdq"[p], female, rng, **own) for p, own in enumerate(preferences)]
+    unit = keys.pop("unit", 1)
+    columns = {"female": female[person], "x": unit * rng.integers(-1, 2, len(person))}
+    eta = -0.5 * columns["female"] + 0.4 * columns["x"] / unit
+    eta += (effect_sd or 0) * rng.normal(size=people)[person]
+    multiplies = [-1, -1]
+    for p, (preference, regressor) in enumerate(made):
+        columns[preference.name] = np.ones(len(person))
+        multiplies.append(p)
+        eta += slope * regressor[person]
+    if keys.pop("interaction", False):
+        columns["r:x"] = columns["x"]
+        multiplies.append(0)
+    if "ordered" not in family:
+        columns["Intercept"] = np.ones(len(person))
+        multiplies.append(-1)
+    scale = keys.pop("prior_scale", 2)
+    priors = [Prior(scale=scale / (unit if term == "x" else 1)) for term in columns]
+    settings = [Setting(columns=[0], x=[[value]]) for value in (0, 1)]
+    effects = [Effect(name="mfx:female", kind="contrast", before=settings[0], after=settings[1])]
+    effects += [Effect(name="mfx:r", kind="preference", by_category="ordered" in family)][
+        : len(made)
+    ]
+    return Problem(
+        people=[str(number) for number in range(people)],
+        outcome=_outcome(family, person, eta, rng),
+        regression=Regression(
+            terms=list(columns), x=np.column_stack(list(columns.values())), priors=priors
+        ),
+        multiplies=multiplies,
+        preferences=[preference for preference, _ in made],
+        random_effect_prior=Prior() if effect_sd else None,
+        effects=effects,
+        **keys,
+    )
+
+
+@pytest.fixture(scope="session")
+def simulated():
+    """Makes a problem with the true coefficients female -0.5, x 0.4 and `slope`."""
+    return _simulated

@@ -1,0 +1,140 @@
+"""The same regression with each preference replaced by one number, or left out."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from prefreg.errors import InputError
+from prefreg.model.choices import RawChoices
+from prefreg.model.matrix import Array
+from prefreg.model.problem import Effect, Preference, Problem, Regression, Setting
+from prefreg.model.scales import to_population
+
+
+def used_preferences(problem: Problem) -> dict[int, Preference]:
+    """The preferences that enter the formula, by position."""
+    return {p: each for p, each in enumerate(problem.preferences) if p in problem.multiplies}
+
+
+def midpoint_problem(problem: Problem, choices: RawChoices) -> Problem:
+    """With the middle of each person's interval."""
+    used = used_preferences(problem)
+    return with_regressors(problem, {p: _midpoints(each, choices) for p, each in used.items()})
+
+
+def raw_choice_problem(problem: Problem, choices: RawChoices) -> Problem:
+    """With each person's choice, in the regressor's units so that priors and effects compare.
+
+    The change of units is the least-squares line of the midpoint on the choice.
+    """
+    regressors = {}
+    for p, preference in used_preferences(problem).items():
+        midpoint = _midpoints(preference, choices)
+        choice = choices.preferences[preference.name].choice[preference.answer]
+        known = np.isfinite(choice + midpoint)
+        if not known.any():
+            raise InputError(f"The task of {preference.name} has no raw choice.")
+        _require_variation(choice[known], preference)
+        slope, constant = np.polyfit(choice[known], midpoint[known], 1)
+        regressors[p] = np.where(known, constant + slope * choice, np.nan)
+    return with_regressors(problem, regressors)
+
+
+def left_out_problem(problem: Problem) -> Problem:
+    """Without any term that has a preference in it."""
+    kept = np.flatnonzero(np.array(problem.multiplies) < 0)
+    position = {int(old): new for new, old in enumerate(kept)}
+
+    def narrowed(setting: Setting) -> Setting:
+        inside = [k for k, column in enumerate(setting.columns) if column in position]
+        if not inside:
+            return Setting()
+        return Setting(
+            columns=[position[setting.columns[k]] for k in inside], x=setting.x[:, inside]
+        )
+
+    effects = [
+        effect.model_copy(
+            update={"before": narrowed(effect.before), "after": narrowed(effect.after)}
+        )
+        for effect in _without_gaps(problem)
+    ]
+    old = problem.regression
+    regression = Regression(
+        terms=[old.terms[j] for j in kept],
+        x=old.x[:, kept],
+        priors=[old.priors[j] for j in kept],
+        centre=None if old.centre is None else old.centre[kept],
+    )
+    effects = [effect for effect in effects if effect.before.columns or effect.after.columns]
+    return _ordinary(problem, regression, effects)
+
+
+def with_regressors(problem: Problem, regressors: Mapping[int, Array]) -> Problem:
+    """An ordinary regression on known regressors, by preference. People with NaN are left out."""
+    stays = np.isfinite(sum(regressors.values(), np.zeros(len(problem.people))))
+    outcome, old = problem.outcome, problem.regression
+    rows = stays[outcome.person]
+    person, multiplies = outcome.person[rows], np.array(problem.multiplies)
+    if not stays.any():
+        raise InputError("Nobody answered every task.")
+    factor = np.ones((len(person), len(multiplies)))
+    for p, values in regressors.items():
+        _require_variation(values[stays], problem.preferences[p])
+        factor[:, multiplies == p] = values[person, None]
+
+    def scaled(setting: Setting) -> Setting:
+        x = setting.x[rows] if len(setting.x) > 1 else setting.x
+        if (multiplies[setting.columns] >= 0).any():
+            x = x * factor[:, setting.columns]
+        return Setting(columns=setting.columns, x=x)
+
+    def converted(effect: Effect) -> Effect:
+        changes = {"rows": None if effect.rows is None else effect.rows[rows]}
+        if effect.kind == "preference":
+            columns = np.flatnonzero(multiplies == effect.preference).tolist()
+            slopes = Setting(columns=columns, x=old.x[:, columns][rows])
+            return effect.model_copy(update={**changes, "kind": "derivative", "after": slopes})
+        sides = {"before": scaled(effect.before), "after": scaled(effect.after)}
+        return effect.model_copy(update={**changes, **sides})
+
+    kept = {
+        "person": np.cumsum(stays)[person] - 1,
+        "lower": outcome.lower[rows],
+        "upper": outcome.upper[rows],
+    }
+    people = [name for name, stay in zip(problem.people, stays, strict=True) if stay]
+    return _ordinary(
+        problem.model_copy(update={"people": people, "outcome": outcome.model_copy(update=kept)}),
+        old.model_copy(update={"x": old.x[rows] * factor}),
+        [converted(e) for e in _without_gaps(problem) if e.rows is None or e.rows[rows].any()],
+    )
+
+
+def _midpoints(preference: Preference, choices: RawChoices) -> Array:
+    midpoint = choices.preferences[preference.name].midpoint[preference.answer]
+    if preference.regressor == "natural":
+        return midpoint
+    return to_population(preference.scale, midpoint)
+
+
+def _require_variation(values: Array, preference: Preference) -> None:
+    if np.ptp(values) == 0:
+        raise InputError(f"Everyone made the same choice in the task of {preference.name}.")
+
+
+def _without_gaps(problem: Problem) -> list[Effect]:
+    """A gap moves people within their populations, which an ordinary regression does not have."""
+    return [effect for effect in problem.effects if not effect.after.means]
+
+
+def _ordinary(problem: Problem, regression: Regression, effects: list[Effect]) -> Problem:
+    return Problem(
+        people=problem.people,
+        outcome=problem.outcome,
+        regression=regression,
+        multiplies=[-1] * len(regression.terms),
+        preferences=[],
+        random_effect_prior=problem.random_effect_prior,
+        effects=[effect.model_copy(update={"by_category": False}) for effect in effects],
+    )

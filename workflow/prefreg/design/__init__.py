@@ -1,1 +1,0 @@
-"""From a study and its sample to the numbers that the model fits."""

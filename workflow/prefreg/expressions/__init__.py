@@ -1,0 +1,1 @@
+"""Formulas and filters, read without running any of their text."""

@@ -1,0 +1,1 @@
+"""From a Problem to its posterior: quadrature, preconditioning, sampling and diagnostics."""

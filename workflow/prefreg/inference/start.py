@@ -1,0 +1,91 @@
+"""Rough values from the data alone, for the optimiser to start from."""
+
+import numpy as np
+from scipy.special import logit, ndtri
+
+from prefreg.inference.arrays import distinct
+from prefreg.inference.joint import Joint
+from prefreg.inference.parameters import Kind
+from prefreg.model.problem import Floats, Preference, Prior
+from prefreg.model.scales import population_bounds
+
+
+def person_intervals(preference: Preference) -> tuple[Floats, Floats]:
+    """Each person's cell with the fewest mistakes, on the population's scale."""
+    by_mistakes = np.argsort(preference.mistakes, kind="stable")
+    best = np.zeros(len(preference.answered_rows), np.int64)
+    first = by_mistakes[distinct(preference.cell_answer[by_mistakes])[0]]
+    best[preference.cell_answer[first]] = first
+    cell = best[preference.answer]
+    return population_bounds(preference.scale, preference.lower[cell], preference.upper[cell])
+
+
+def typical_values(joint: Joint) -> Floats:
+    """A point in each person's interval (preferences, people), near the crowd if it is wide."""
+    typical = np.empty((len(joint.problem.preferences), len(joint.people)))
+    for p, preference in enumerate(joint.problem.preferences):
+        lower, upper = person_intervals(preference)
+        if not np.ptp(preference.answer):  # then only the prior says where in the interval
+            stated = dict(zip(preference.mean.terms, preference.mean.priors, strict=True))
+            typical[p] = np.clip(stated.get("Intercept", Prior()).location, lower, upper)
+            continue
+        centre, spread = _centre_and_spread(np.r_[lower, upper], preference.sd_prior)
+        nearest = np.clip(centre, lower, upper)
+        low, high = np.maximum(lower, nearest - spread), np.minimum(upper, nearest + spread)
+        typical[p] = (low + high) / 2
+    return typical
+
+
+def rough_estimate(joint: Joint, typical: Floats) -> tuple[Floats, Floats]:
+    """Parameters (1, parameters), and a guess at their precision matrix when unconstrained."""
+    problem, layout, at = joint.problem, joint.layout, joint.layout.at
+    outcome = problem.outcome
+    theta = np.zeros(layout.size)
+    theta[at["df"]], theta[at["mistakes"]] = 3, 0.05
+
+    free = layout.kind == Kind.FREE
+    view = (layout.prior_view * free / layout.prior_scale[:, None])[free]
+    precision = view.T @ view + np.diag(~free * len(joint.people) / 2)
+
+    for p, preference in enumerate(problem.preferences):
+        design, means = preference.mean.x, layout.means_of(p)
+        centre, spread = _centre_and_spread(typical[p], preference.sd_prior)
+        theta[means] = centre * (np.array(preference.mean.terms) == "Intercept")
+        theta[at["sd"][p]] = spread
+        precision[np.ix_(means, means)] += design.T @ design / spread**2
+
+    noise = 2.0
+    if len(outcome.person):
+        is_intercept = np.array(problem.regression.terms) == "Intercept"
+        if outcome.levels:
+            counts = np.bincount(outcome.lower.astype(int), minlength=len(outcome.levels)) + 0.5
+            quantile = logit if "logit" in outcome.family else ndtri
+            cuts = quantile(np.cumsum(counts)[:-1] / counts.sum())
+            theta[at["cut"]] = cuts[: len(at["cut"])]
+            theta[at["coefficient"]] = is_intercept * (0 if len(at["cut"]) else -cuts[0])
+        else:
+            bounds = np.r_[outcome.lower, outcome.upper]
+            bounds = bounds[np.isfinite(bounds)]
+            noise = bounds.std() or 1.0
+            theta[at["coefficient"]], theta[at["sigma"]] = is_intercept * bounds.mean(), noise
+        regressors = np.vstack([np.ones(len(joint.people)), *joint.regressors(typical)])
+        x = problem.regression.x * (regressors.T @ joint.role)[outcome.person]
+        x = np.c_[x, -np.ones((len(x), len(at["cut"][:1])))]
+        linear = np.r_[at["coefficient"], at["cut"][:1]]
+        precision[np.ix_(linear, linear)] += x.T @ x / noise**2
+    theta[at["effect_sd"]] = noise / 2
+    return theta[None], precision
+
+
+def _centre_and_spread(points: Floats, sd_prior: Prior) -> tuple[float, float]:
+    points = points[np.isfinite(points)]
+    fallback = max(sd_prior.location, sd_prior.scale) if np.isfinite(sd_prior.scale) else 1.0
+    if not len(points):
+        return 0.0, fallback
+    centre = np.median(points)
+    # The lower quartile of the distances is not misled by a cap on half the intervals.
+    distances = np.abs(points - centre)
+    distances = distances[distances > 1e-9 * (1 + abs(centre))]
+    if not len(distances):
+        return float(centre), fallback
+    return float(centre), float(min(3 * np.quantile(distances, 0.25), points.std()))

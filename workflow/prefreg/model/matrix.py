@@ -1,0 +1,188 @@
+"""A design matrix, as observed and under counterfactual values of its variables."""
+
+import ast
+import math
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from formulaic import ModelSpec, SimpleFormula
+from formulaic.parser import types as formulaic_types
+from numpy.typing import NDArray
+
+from prefreg.errors import InputError
+from prefreg.expressions.factors import Factor, find_level, level_name
+from prefreg.expressions.formula import MAX_TERMS, Term, Terms
+
+MAX_LEVELS = 100
+MAX_CELLS = 30_000_000
+
+Array = NDArray[np.float64]
+
+
+class Design:
+    """The columns that terms give on a table. The factors in `ones` stand in as 1.
+
+    With `cutpoints`, categories are coded against a constant that is then left out.
+    """
+
+    def __init__(
+        self,
+        terms: Terms,
+        data: pd.DataFrame,
+        place: str,
+        ones: Collection[Factor] = (),
+        cutpoints: bool = False,
+    ) -> None:
+        self.data, self.place = data, place
+        self.factors = [factor for factor in terms.factors if factor not in ones]
+        self.levels: dict[Factor, list[Any]] = {}  # the reference first
+        self._state: dict[ast.AST, Any] = {}
+        self._values: dict[Factor, Any] = dict.fromkeys(ones, np.ones(len(data)))
+        for factor in self.factors:
+            self._values[factor] = self._observe(factor)
+        self._terms = {_formulaic(term): term for term in terms.terms}
+        constant = [_formulaic(())] * (terms.constant or cutpoints)
+
+        self._check_size(sum(math.prod(map(self._width, term)) for term in terms.terms))
+        spec = ModelSpec(
+            SimpleFormula([*constant, *self._terms]), output="numpy", na_action="ignore"
+        )
+        matrix = _materialise(spec, self._values, len(data))
+        self._spec = matrix.model_spec
+        self.names: list[str] = list(self._spec.column_names)[cutpoints:]
+        self.x: Array = np.asarray(matrix, float)[:, int(cutpoints) :]
+        self.term_of: list[Term] = [
+            self._terms.get(part.term, ()) for part in self._spec.structure for _ in part.columns
+        ][cutpoints:]
+        self._check_size(len(self.names))
+
+    def using(self, column: str) -> list[Factor]:
+        """The factors that are computed from a data column."""
+        return [factor for factor in self.factors if column in factor.columns]
+
+    def level_names(self, factor: Factor, levels: list[Any]) -> list[str]:
+        """Categories by their value labels, if those tell them apart."""
+        labels = self.data.attrs.get("labels", {}).get(factor.columns[0], {})
+        names = [str(labels.get(level, level_name(level))) for level in levels]
+        usable = factor.is_column and len(set(names)) == len(names)
+        return names if usable else list(map(level_name, levels))
+
+    def with_column(self, column: str, value: Any, factors: list[Factor]) -> dict[Factor, Any]:
+        """The values of `factors` if a data column held `value`: one for all rows, or one each."""
+        data = {name: self.data[name] for factor in factors for name in factor.columns}
+        data[column] = pd.Series(value, self.data.index, self.data[column].dtype)
+        return {factor: factor.evaluate(data, self._state) for factor in factors}
+
+    def changed(self, values: Mapping[Factor, Any]) -> tuple[list[int], Array]:
+        """The columns that involve these factors, at these values. One row if all are alike."""
+        columns = [j for j, term in enumerate(self.term_of) if values.keys() & set(term)]
+        if not columns:
+            return [], np.empty((1, 0))
+        terms = {key: term for key, term in self._terms.items() if values.keys() & set(term)}
+        needed = {
+            factor: self._encode(factor, values[factor])
+            if factor in values
+            else self._values[factor]
+            for term in terms.values()
+            for factor in term
+        }
+        rows = len(self.data)
+        if all(map(_is_uniform, needed.values())):
+            rows, needed = 1, {factor: value[:1] for factor, value in needed.items()}
+        matrix = _materialise(self._spec.subset(SimpleFormula(list(terms))), needed, rows)
+        return columns, np.asarray(matrix, float)
+
+    def _observe(self, factor: Factor) -> Any:
+        value = factor.evaluate(self.data, self._state)
+        if not isinstance(value, pd.Categorical):
+            require_finite(value, factor, self.place)
+        if factor.categorical or isinstance(value, pd.Categorical):
+            self.levels[factor] = self._levels(factor, value)
+        return self._encode(factor, value)
+
+    def _levels(self, factor: Factor, value: Any) -> list[Any]:
+        if np.ndim(value) != 1:
+            raise InputError(f"{self.place}: {factor.label} must be a single column.")
+        levels = pd.Categorical(value).remove_unused_categories().categories.tolist()
+        if len(levels) > MAX_LEVELS:
+            raise InputError(
+                f"{self.place}: {factor.label} has {len(levels):,} categories, and the limit is "
+                f"{MAX_LEVELS}. Group them with `recode`; if it identifies people, name it in `id`."
+            )
+        if len(levels) == 1:
+            raise InputError(
+                f"{self.place}: {factor.label} is the same in every row. Leave it out."
+            )
+        # A number is always the code itself, even if another code has it as a label.
+        named = dict(zip(self.level_names(factor, levels), levels, strict=True))
+        named |= {level_name(level): level for level in levels}
+        try:
+            first = named[find_level(factor.reference or level_name(levels[0]), list(named))]
+        except ValueError as error:
+            raise InputError(f"{self.place}: {factor.label}: {error}") from None
+        return [first, *(level for level in levels if level != first)]
+
+    def _encode(self, factor: Factor, value: Any) -> Any:
+        if factor not in self.levels:
+            return value if _is_basis(value) else np.asarray(value, float)
+        levels = self.levels[factor]
+        seen = pd.Categorical(value)
+        codes = pd.Index(levels).get_indexer(seen.categories)[seen.codes]
+        if (codes < 0).any():
+            raise InputError(f"effects: {factor.label} has no category for that value.")
+        names = pd.Index(self.level_names(factor, levels))
+        return pd.Series(pd.Categorical.from_codes(codes, names))
+
+    def _width(self, factor: Factor) -> int:
+        if factor in self.levels:
+            return len(self.levels[factor]) - 1
+        return _as_matrix(self._values[factor]).shape[1]
+
+    def _check_size(self, columns: int) -> None:
+        if columns > MAX_TERMS:
+            raise InputError(
+                f"{self.place}: it has {columns:,} or more coefficients, and the limit is "
+                f"{MAX_TERMS}. Use fewer categories or interactions."
+            )
+        if columns * len(self.data) > MAX_CELLS:
+            raise InputError(
+                f"{self.place}: {len(self.data):,} rows times {columns} coefficients is more than "
+                f"the limit of {MAX_CELLS:,}."
+            )
+
+
+def require_finite(value: Any, factor: Factor, place: str) -> None:
+    """Refuse a transform that is undefined for some rows, such as the log of 0."""
+    if count := int((~np.isfinite(_as_matrix(value))).any(axis=1).sum()):
+        raise InputError(
+            f"{place}: {factor.label} is undefined or infinite in {count:,} row(s). Change it, or "
+            "leave those rows out with `keep`."
+        )
+
+
+def _is_basis(value: Any) -> bool:
+    return isinstance(value, dict) or np.ndim(value) == 2
+
+
+def _as_matrix(value: Any) -> Array:
+    return np.column_stack(list(value.values()) if isinstance(value, dict) else [value])
+
+
+def _is_uniform(value: Any) -> bool:
+    if _is_basis(value):
+        return False
+    values = value.cat.codes.to_numpy() if isinstance(value, pd.Series) else value
+    return bool((values == values[0]).all())
+
+
+def _formulaic(term: Term) -> formulaic_types.Term:
+    """A term whose factors formulaic only looks up."""
+    factors = [formulaic_types.Factor(factor.label, eval_method="lookup") for factor in term]
+    return formulaic_types.Term(factors or [formulaic_types.Factor("1", eval_method="literal")])
+
+
+def _materialise(spec: ModelSpec, values: Mapping[Factor, Any], rows: int) -> Any:
+    context = {factor.label: value for factor, value in values.items()}
+    return spec.get_model_matrix(pd.DataFrame(index=range(rows)), context=context)

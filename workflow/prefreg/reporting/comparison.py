@@ -1,0 +1,66 @@
+"""Several studies side by side."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from prefreg.reporting.fitted import Fit
+from prefreg.reporting.study_tables import (
+    MFX_NOTE,
+    divergence_note,
+    is_ratio,
+    on_category,
+    population_notes,
+)
+from prefreg.reporting.table import Table, decimals_for, format_number
+
+_KINDS = ("coefficient", "effect", "parameter")
+_STATISTICS = ["mean", "sd", "q2.5", "q97.5"]
+
+
+def side_by_side(fits: Sequence[Fit], kinds: Sequence[str] = _KINDS) -> Table:
+    """A regression table with a column for each study that passed its diagnostics."""
+    passed = [fit for fit in fits if not fit.record.failure]
+    names = [f"({number}) {fit.study.name}" for number, fit in enumerate(passed, 1)]
+    estimates = [_by_term(fit) for fit in passed]
+    keys = list(dict.fromkeys(key for study in estimates for key in study))
+
+    shown, tidy = [], []
+    for kind, term in (key for wanted in kinds for key in keys if key[0] == wanted):
+        found = [study.get((kind, term)) for study in estimates]
+        shown.append([term, *(_rounded(row, "mean") if row else "" for row in found)])
+        shown.append(["", *(_interval(row) if row else "" for row in found)])
+        tidy += [[kind, term, s, *(row[s] if row else None for row in found)] for s in _STATISTICS]
+    shown.append(["Outcome", *(fit.outcome for fit in passed)])
+    shown.append(["Family", *(fit.study.family for fit in passed)])
+    for label, field in {"People": "people", "Observations": "n"}.items():
+        counts = [getattr(fit.record, field) for fit in passed]
+        shown.append([label, *(f"{count:,}" for count in counts)])
+        tidy.append(["sample", label.lower(), "count", *counts])
+
+    notes = ["Posterior means, with 95% intervals below."] + [MFX_NOTE] * ("effect" in kinds)
+    notes += population_notes([row[0] for row in shown])
+    for fit in fits:
+        failed = ["left out, as its fit failed."] if fit.record.failure else []
+        notes += [f"{fit.study.name}: {note}" for note in failed or divergence_note(fit.record)]
+    return Table(
+        pd.DataFrame(shown, columns=["Term", *names]),
+        "Studies side by side",
+        notes,
+        any(fit.study.simulated for fit in fits),
+        figures=names,
+        tidy=pd.DataFrame(tidy, columns=["kind", "term", "statistic", *names]),
+    )
+
+
+def _by_term(fit: Fit) -> dict[tuple[str, str], dict[str, float]]:
+    rows = fit.estimates[~(on_category(fit.estimates, fit.outcome) | is_ratio(fit.estimates))]
+    return {(row["kind"], row["term"]): row for row in rows.to_dict("records")}
+
+
+def _rounded(row: dict[str, float], statistic: str) -> str:
+    return format_number(row[statistic], decimals_for(row["sd"] or row["mean"]))
+
+
+def _interval(row: dict[str, float]) -> str:
+    return f"[{_rounded(row, 'q2.5')}, {_rounded(row, 'q97.5')}]"

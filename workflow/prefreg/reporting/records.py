@@ -1,0 +1,60 @@
+"""The JSON files in a fit's folder."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from prefreg.atomic import write_text
+from prefreg.errors import InputError
+from prefreg.inference.posterior import Diagnostics
+
+SIMULATED = "SIMULATED DATA"
+FORMAT_VERSION = 1  # of a fit's folder; raised when a file, field or column changes its meaning
+
+
+class StudyRecord(BaseModel):
+    """study.json: what was fitted."""
+
+    model_config = ConfigDict(ser_json_inf_nan="constants")
+
+    name: str
+    title: str = ""
+    formula: str
+    family: str
+    simulated: bool = False
+    notes: list[str] = []
+    data_files: list[str] = []  # names, with no folders
+    study: dict[str, Any] = {}  # every key, defaults included
+
+
+class FitRecord(Diagnostics):
+    """fit.json: how the fit went, and what it was made from."""
+
+    model_config = ConfigDict(ser_json_inf_nan="null")  # so that any JSON reader takes the file
+
+    format_version: int = FORMAT_VERSION
+    simulated: bool = False
+    wall_s: float | None = None
+    fingerprint: str = ""  # of everything that decides the draws
+    inputs: dict[str, str] = Field(default_factory=dict)  # SHA-256 by file name
+    versions: dict[str, str] = Field(default_factory=dict)
+
+
+def write_record(record: BaseModel, path: Path) -> None:
+    write_text(path, record.model_dump_json(indent=2) + "\n")
+
+
+def read_study(folder: Path) -> StudyRecord:
+    return StudyRecord.model_validate_json((folder / "study.json").read_bytes())
+
+
+def read_fit(folder: Path) -> FitRecord:
+    fields = json.loads((folder / "fit.json").read_bytes())
+    if (found := fields.get("format_version")) != FORMAT_VERSION:
+        raise InputError(
+            f"{folder} holds results in format {found}, and this prefreg reads format "
+            f"{FORMAT_VERSION}. Run the study again."
+        )
+    return FitRecord.model_validate(fields)

@@ -1,0 +1,71 @@
+"""The report's sections on all the studies together."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from prefreg.checks.loo import loo_view
+from prefreg.reporting.comparison import side_by_side
+from prefreg.reporting.csv_files import read_csv
+from prefreg.reporting.fitted import Fit
+from prefreg.reporting.report.blocks import Block, Details, Section
+from prefreg.reporting.table import Table
+
+_MEASURED = {True: "yes", False: "no", None: "not judged"}
+
+
+def overview_section(fits: Sequence[Fit]) -> Section:
+    rows = [
+        {
+            "Study": fit.study.name,
+            "Diagnostics": "failed" if fit.record.failure else "passed",
+            "Well measured": _MEASURED[fit.assessment.well_measured if fit.assessment else None],
+            "People": fit.record.people,
+            "Least ESS": fit.record.min_ess_bulk,
+            "Largest R-hat": fit.record.max_rhat,
+            "Divergences": fit.record.divergences,
+        }
+        for fit in fits
+    ]
+    digits = {"Least ESS": 0, "Largest R-hat": 3, "Divergences": 0}
+    frame = pd.DataFrame(rows).astype(dict.fromkeys(digits, float))
+    return Section("Studies at a glance", [Table(frame, simulated=_simulated(fits), digits=digits)])
+
+
+def comparison_section(fits: Sequence[Fit], loo: Path | None) -> Section:
+    blocks: list[Block] = [
+        side_by_side(fits, ["effect"]),
+        Details("Coefficients and parameters", [side_by_side(fits, ["coefficient", "parameter"])]),
+    ]
+    if loo:
+        blocks.append(loo_view(read_csv(loo, text=["study", "best"]), _simulated(fits)))
+    return Section("Comparison", blocks)
+
+
+def reproduction_section(fits: Sequence[Fit]) -> Section:
+    runs = pd.DataFrame(
+        [(f.study.name, f.record.seed, f.record.cpu_s, f.record.wall_s) for f in fits],
+        columns=["Study", "Seed", "CPU seconds", "Wall seconds"],
+    ).dropna(axis="columns", how="all")
+    total = f"These fits took {runs['CPU seconds'].sum():,.1f} CPU seconds, without compiling."
+    versions = dict.fromkeys(pair for fit in fits for pair in fit.record.versions.items())
+    inputs = pd.DataFrame(
+        [
+            (fit.study.name, Path(name).name, digest[:16])
+            for fit in fits
+            for name, digest in fit.record.inputs.items()
+        ],
+        columns=["Study", "File", "Start of its SHA-256"],
+    )
+    blocks: list[Block] = [
+        Table(runs, notes=[total], simulated=_simulated(fits), digits=1),
+        "Made with " + ", ".join(f"{name} {version}" for name, version in versions) + ".",
+    ]
+    if len(inputs):
+        blocks.append(Details("Input files", [Table(inputs)]))
+    return Section("Seeds, run times and versions", blocks)
+
+
+def _simulated(fits: Sequence[Fit]) -> bool:
+    return any(fit.study.simulated for fit in fits)

@@ -1,0 +1,68 @@
+"""Assemble the report and render it."""
+
+import base64
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+import jinja2
+
+from prefreg.atomic import write_text
+from prefreg.reporting.estimate import by_group
+from prefreg.reporting.fitted import Fit, load_fit
+from prefreg.reporting.records import SIMULATED
+from prefreg.reporting.report.blocks import Section
+from prefreg.reporting.report.overview import (
+    comparison_section,
+    overview_section,
+    reproduction_section,
+)
+from prefreg.reporting.report.study import study_section
+from prefreg.reporting.table import decimals_for, format_number
+
+
+def write_report(
+    path: Path,
+    fit_folders: Iterable[Path],
+    title: str = "Results",
+    opening: Sequence[Section] = (),
+    loo: Path | None = None,
+) -> None:
+    """Write the page. `opening` sections come first, in place of the studies' comparison."""
+    fits = [load_fit(folder) for folder in fit_folders]
+    sections = list(opening)
+    if len(fits) > 1:
+        sections.append(overview_section(fits))
+        if not opening:
+            sections.append(comparison_section(fits, loo))
+    sections += [*map(study_section, fits), reproduction_section(fits)]
+    write_text(path, _render(title, sections, fits))
+
+
+def _render(title: str, sections: list[Section], fits: list[Fit]) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(SIMULATED=SIMULATED, decimals_for=decimals_for, scale=_scale)
+    environment.filters.update(
+        by_group=by_group,
+        number=format_number,
+        kind=lambda block: type(block).__name__,
+        base64=lambda content: base64.b64encode(content).decode(),
+    )
+    return environment.get_template("page.html").render(
+        title=title,
+        sections=sections,
+        studies=[fit.study.name for fit in fits],
+        simulated=[fit.study.name for fit in fits if fit.study.simulated],
+        failed=[fit.study.name for fit in fits if fit.record.failure],
+    )
+
+
+def _scale(values: list[float]) -> Callable[[float], str]:
+    """Place numbers along a track that spans these values and zero, in percent of its length."""
+    low, high = min([0, *values]), max([0, *values])
+    return lambda value: f"{100 * (value - low) / (high - low or 1):.1f}%"

@@ -1,0 +1,139 @@
+"""The report's section on one study."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from prefreg.reporting.estimate import effect_label
+from prefreg.reporting.fitted import Fit
+from prefreg.reporting.head_counts import interval_label
+from prefreg.reporting.report.blocks import Bar, Bars, Block, Callout, Details, Section
+from prefreg.reporting.report.measurement import evidence, finding
+from prefreg.reporting.study_tables import effects_table, on_category, posterior_table
+from prefreg.reporting.table import Table, format_number
+
+_FOLDERS = re.compile(r"(?<![^\s'\"(=])/(?:[^\s/'\"]+(?: [^\s/'\"]+){0,3}/)+")
+_EFFECT_OF = {
+    "linear": "the expected value",
+    "interval": "the expected value",
+    "ordered_logit": "the expected score",
+    "ordered_probit": "the expected score",
+}
+
+
+def study_section(fit: Fit) -> Section:
+    study = fit.study
+    title = [study.title] if study.title and study.title != study.name else []
+    blocks: list[Block] = [*title, f"Model: {study.formula} ({study.family.replace('_', ' ')})"]
+    if failure := fit.record.failure:
+        blocks.append(Callout("The fit failed, so it has no estimates", _shareable(failure), "bad"))
+        if fit.assessment and fit.assessment.well_measured is False:
+            blocks.append(finding(fit.assessment))
+    else:
+        blocks += _estimates(fit)
+    priors = fit.table("priors").rename(columns=str.capitalize)
+    blocks += [
+        _sample(fit),
+        Details("Intervals and head counts", _intervals(fit)),
+        Details("Priors", [Table(priors, simulated=study.simulated)]),
+        Details("Diagnostics and predictive check", [_diagnostics(fit), *_predictive(fit)]),
+    ]
+    return Section(study.name, [b for b in blocks if not isinstance(b, Details) or b.blocks])
+
+
+def _shareable(message: str) -> str:
+    """A message with its files named, but not the folders on the author's machine."""
+    return _FOLDERS.sub("", message)
+
+
+def _estimates(fit: Fit) -> list[Block]:
+    simulated, estimates = fit.study.simulated, fit.estimates
+    target = _EFFECT_OF.get(fit.study.family, "the probability")
+    caption = f"Average marginal effects on {target} of {fit.outcome}"
+    effects = effects_table(fit.posterior, caption, simulated, fit.outcome)
+    blocks: list[Block] = [effects] if len(effects.frame) else []
+    if fit.assessment:
+        blocks.append(finding(fit.assessment))
+        blocks.append(Details("Evidence on the measurement", evidence(fit.assessment, simulated)))
+    categories = estimates[on_category(estimates, fit.outcome)]
+    labels = [effect_label(term).replace(f"|{fit.outcome}=", " on ") for term in categories["term"]]
+    for summary, rows in {
+        "Effects on each category's probability": categories.assign(term=labels),
+        "Coefficients": estimates[estimates["kind"] == "coefficient"],
+        "Population and other parameters": estimates[estimates["kind"] == "parameter"],
+    }.items():
+        if len(rows):
+            blocks.append(Details(summary, [posterior_table(rows, "Term", "", [], simulated)]))
+    return blocks
+
+
+def _sample(fit: Fit) -> Details:
+    flow = fit.table("flow")
+    columns = {"step": "Step", "dropped": "Rows lost", "remaining": "Rows", "people": "People"}
+    table = Table(
+        flow.assign(step=flow["step"].map(_shareable)),
+        "From the data file to the sample",
+        simulated=fit.study.simulated,
+        columns=columns,
+        digits=0,
+    )
+    summary = f"Sample flow: {fit.record.n:,} rows kept, {flow['dropped'].sum():,.0f} lost"
+    return Details(summary, [table, *map(_shareable, fit.study.notes)])
+
+
+def _intervals(fit: Fit) -> list[Block]:
+    blocks: list[Block] = []
+    for name, rows in fit.head_counts.items():
+        bars = [
+            Bar(
+                interval_label(lower, upper),
+                people,
+                f"{people:,}",
+                marked=mark,
+                detail=f"({choice})",
+            )
+            for choice, lower, upper, people, mark in rows.to_numpy()
+        ]
+        caption = (
+            f"People in each interval of {name}, with their choice in brackets. "
+            "Hatched intervals are open-ended, or only capped."
+        )
+        blocks.append(Bars(bars, caption, fit.study.simulated))
+    return blocks
+
+
+def _diagnostics(fit: Fit) -> Table:
+    record = fit.record
+    error = record.quadrature_error
+    values = {
+        "Method": record.method,
+        "Chains": record.chains,
+        "Draws kept": record.draws and f"{record.draws:,}",
+        "Least bulk ESS": record.min_ess_bulk and f"{record.min_ess_bulk:,.0f}",
+        "Largest R-hat": record.max_rhat and format_number(record.max_rhat),
+        "Divergences": record.divergences,
+        "Leapfrog steps a draw": record.leapfrogs_per_draw and f"{record.leapfrogs_per_draw:.1f}",
+        "Quadrature error in the log density": error and f"{error:.1e}",
+        "Attempts": record.attempts,
+    }
+    rows = [(name, str(value)) for name, value in values.items() if value is not None]
+    frame = pd.DataFrame(rows, columns=["Sampler", "Value"])
+    return Table(frame, simulated=fit.study.simulated, figures=["Value"])
+
+
+def _predictive(fit: Fit) -> list[Block]:
+    if (check := fit.posterior.predictive) is None:
+        return []
+    lower, upper = np.quantile(check.replicated, [0.025, 0.975], axis=0)
+    bars = [
+        Bar(label, share, f"{share:.1%}", (low, high), marked=not low <= share <= high)
+        for label, share, low, high in zip(check.labels, check.observed, lower, upper, strict=True)
+    ]
+    missed = sum(bar.marked for bar in bars)
+    caption = (
+        f"Posterior predictive check of {fit.outcome}. Bars are the observed shares, and lines "
+        f"hold 95% of the model's replications. Shares outside their line: {missed} of {len(bars)}"
+        f"{', hatched' if missed else ''}."
+    )
+    return [Bars(bars, caption, fit.study.simulated)]

@@ -1,0 +1,129 @@
+"""A table as readers see it: rounded, under headings, with a caption and notes."""
+
+import math
+import re
+import textwrap
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Integral, Real
+from typing import Any
+
+import pandas as pd
+
+from prefreg.reporting.records import SIMULATED
+
+# Control characters, line separators and the marks that reverse the direction of text.
+_INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]+")
+
+
+def one_line(text: str) -> str:
+    """Text that cannot break a row, or steer a terminal."""
+    return _INVISIBLE.sub(" ", text)
+
+
+def decimals_for(size: float) -> int:
+    """Decimal places for numbers of this size: three, unless it is small or large."""
+    if size == 0 or not math.isfinite(size):
+        return 3
+    power = math.floor(math.log10(abs(size)))
+    return max(3, 1 - power) if power < 1 else max(0, 3 - power)
+
+
+def format_number(value: float, decimals: int | None = None) -> str:
+    """Round for reading. A missing value is blank, and what rounds to zero has no sign."""
+    if math.isnan(value):
+        return ""
+    if math.isinf(value):
+        return "∞" if value > 0 else "-∞"
+    if decimals is None:
+        decimals = decimals_for(value)
+    if decimals > 6 or abs(value) >= 1e9:
+        return f"{value:z.2e}"
+    return f"{value:z.{decimals}f}"
+
+
+@dataclass(frozen=True)
+class Table:
+    """Numbers at full precision, and how to show them.
+
+    `columns` picks the columns that are shown and gives their headings; a CSV file has them all.
+    A column with no `digits` is rounded to suit its row's `sd`, or else each value's own size.
+    """
+
+    frame: pd.DataFrame
+    caption: str = ""
+    notes: Sequence[str] = ()
+    simulated: bool = False
+    columns: Mapping[str, str] | None = None
+    digits: int | Mapping[str, int] | None = None
+    figures: Sequence[str] = ()  # text columns that hold numbers, and are aligned as numbers
+    tidy: pd.DataFrame | None = None  # for the CSV file, where `frame` is laid out for reading
+
+    @property
+    def title(self) -> str:
+        stamp = [SIMULATED + "."] if self.simulated else []
+        return one_line(" ".join([*stamp, self.caption]).strip())
+
+    @property
+    def headings(self) -> list[str]:
+        return [one_line(heading) for heading in self._shown.values()]
+
+    @property
+    def numeric(self) -> list[bool]:
+        """For each column shown, whether it holds numbers."""
+        numbers = {*self.frame.select_dtypes("number"), *self.figures}
+        return [column in numbers for column in self._shown]
+
+    @property
+    def cells(self) -> list[list[str]]:
+        rows = self.frame.to_dict("records")
+        return [[self._cell(row, column) for column in self._shown] for row in rows]
+
+    def as_text(self) -> str:
+        """The table for a terminal."""
+        headings, *rows = pad([self.headings, *self.cells], self.numeric)
+        rule = ["-" * _width(heading) for heading in headings]
+        lines = ["  ".join(row).rstrip() for row in [headings, rule, *rows]]
+        notes = [textwrap.fill(one_line(note), 88) for note in self.notes]
+        return "\n".join(filter(None, [self.title, *lines, *notes]))
+
+    @property
+    def _shown(self) -> Mapping[str, str]:
+        return self.columns or {column: str(column) for column in self.frame.columns}
+
+    @cached_property
+    def _has_four_decimals(self) -> bool:
+        return 4 in map(decimals_for, self.frame["sd"])
+
+    def _cell(self, row: Mapping[Any, Any], column: str) -> str:
+        value = row[column]
+        if pd.isna(value):
+            return ""
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        if isinstance(value, Integral) or not isinstance(value, Real):
+            return one_line(str(value))
+        digits = self.digits.get(column) if isinstance(self.digits, Mapping) else self.digits
+        if digits is None and isinstance(sd := row.get("sd"), float) and sd > 0:
+            digits = decimals_for(sd)
+            if digits == 3 and self._has_four_decimals:  # one more, for an even column
+                digits = 4
+        return format_number(float(value), digits)
+
+
+def pad(rows: list[list[str]], right: list[bool]) -> list[list[str]]:
+    """Fill cells with spaces, so that columns line up in a fixed-width font."""
+    widths = [max(3, *map(_width, column)) for column in zip(*rows, strict=True)]
+
+    def fill(cell: str, width: int, to_right: bool) -> str:
+        spaces = " " * (width - _width(cell))
+        return spaces + cell if to_right else cell + spaces
+
+    return [list(map(fill, row, widths, right)) for row in rows]
+
+
+def _width(text: str) -> int:
+    visible = (char for char in text if not unicodedata.combining(char))
+    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in visible)

@@ -1,0 +1,41 @@
+"""A table as CSV, Markdown and LaTeX files."""
+
+import html
+import re
+from pathlib import Path
+
+from prefreg.atomic import write_text
+from prefreg.reporting.csv_files import write_csv
+from prefreg.reporting.latex import as_latex
+from prefreg.reporting.table import Table, one_line, pad
+
+# An underscore inside a word is no markup. The last two would make a link of an address.
+_MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
+
+
+def write_table(table: Table, stem: Path) -> None:
+    """Write stem.csv at full precision, and stem.md and stem.tex rounded."""
+    frame = table.frame if table.tidy is None else table.tidy
+    write_csv(frame, Path(f"{stem}.csv"), table.simulated)
+    write_text(Path(f"{stem}.md"), as_markdown(table))
+    write_text(Path(f"{stem}.tex"), as_latex(table))
+
+
+def as_markdown(table: Table) -> str:
+    escaped = [list(map(_escape, row)) for row in [table.headings, *table.cells]]
+    headings, *rows = pad(escaped, table.numeric)
+    rule = [
+        "-" * max(2, len(heading) - 1) + (":" if numeric else "-")
+        for heading, numeric in zip(headings, table.numeric, strict=True)
+    ]
+    parts = [
+        table.title and f"**{_escape(table.title)}**",
+        "\n".join(f"| {' | '.join(row)} |" for row in [headings, rule, *rows]),
+        # After a word, a note that starts with "#", "-" or "1." is no heading or list.
+        "Note: " + " ".join(map(_escape, table.notes)) if table.notes else "",
+    ]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _escape(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", html.escape(one_line(text), quote=False))
