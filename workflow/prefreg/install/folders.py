@@ -34,21 +34,26 @@ def suits_make(path: Path) -> bool:
     return re.fullmatch(r"[\w./+-]+", str(path)) is not None
 
 
+def plain_folder() -> Path:
+    """This user's folder on this machine, for when make cannot take the cache's path."""
+    # Installed files record this name, so it cannot follow TMPDIR.
+    folder = Path(f"/var/tmp/prefreg-{os.getuid()}")
+    folder.mkdir(mode=0o700, exist_ok=True)
+    if folder.lstat().st_uid != os.getuid():
+        raise PrefregError(
+            f"The compiler cannot work under {cache_dir()}, and {folder} belongs to another user. "
+            "Set PREFREG_CACHE to a folder with no spaces in its path."
+        )
+    return folder
+
+
 def plain_cache() -> Path:
     """The cache folder under a name that make can take: its own, or that of a link to it."""
     cache = cache_dir()
     if suits_make(cache):
         return cache
-    # Installed files record this name, so it cannot follow TMPDIR.
-    links = Path(f"/var/tmp/prefreg-{os.getuid()}")
-    links.mkdir(mode=0o700, exist_ok=True)
-    if links.lstat().st_uid != os.getuid():
-        raise PrefregError(
-            f"The compiler cannot work under {cache}, and {links} belongs to another user. "
-            "Set PREFREG_CACHE to a folder with no spaces in its path."
-        )
     cache.mkdir(parents=True, exist_ok=True)
-    link = links / digest(str(cache))
+    link = plain_folder() / digest(str(cache))
     with suppress(FileExistsError):
         link.symlink_to(cache)
     return link

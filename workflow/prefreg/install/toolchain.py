@@ -9,9 +9,9 @@ from prefreg.install import conda
 from prefreg.install.folders import build_once, digest, suits_make
 
 
-def ensure_cmdstan() -> None:
-    """Set `os.environ` so that CmdStanPy can compile, installing CmdStan if need be."""
-    if found := _found_cmdstan():
+def ensure_cmdstan(compiling: bool = True) -> None:
+    """Set `os.environ` so that CmdStanPy finds CmdStan, installing it if need be."""
+    if found := _found_cmdstan(compiling):
         os.environ["CMDSTAN"] = str(found[1])
     else:
         use_pinned_cmdstan()
@@ -26,16 +26,16 @@ def use_pinned_cmdstan() -> None:
     conda.activate(prefix)
 
 
-def toolchain_key() -> str:
+def toolchain_key(compiling: bool = True) -> str:
     """Names the CmdStan that `ensure_cmdstan` settles on, without installing it."""
     pinned = (_pinned_release(), conda.prefix_for("cmdstan") / "bin" / "cmdstan")
-    return digest(*map(str, _found_cmdstan() or pinned))
+    return digest(*map(str, _found_cmdstan(compiling) or pinned))
 
 
-def _found_cmdstan() -> "tuple[tuple[int, ...], Path] | None":
-    """The release and folder of a CmdStan that can build our programs, where CmdStanPy looks."""
+def _found_cmdstan(compiling: bool) -> "tuple[tuple[int, ...], Path] | None":
+    """The release and folder of a CmdStan that will do, where CmdStanPy looks."""
     compiler = (os.environ.get("CXX") or "c++").split()[0]
-    if not (shutil.which("make") and shutil.which(compiler)):
+    if compiling and not (shutil.which("make") and shutil.which(compiler)):
         return None
     if chosen := os.environ.get("CMDSTAN"):
         folders = [Path(chosen).absolute()]
