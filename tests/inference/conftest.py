@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from prefreg.model.estimand import Estimand
 from prefreg.model.problem import Effect, Outcome, Preference, Prior, Problem, Regression, Setting
 
 EDGES = {
@@ -92,10 +93,17 @@ def _simulated(
     scale = keys.pop("prior_scale", 2)
     priors = [Prior(scale=scale / (unit if term == "x" else 1)) for term in columns]
     settings = [Setting(columns=[0], x=[[value]]) for value in (0, 1)]
-    effects = [Effect(name="mfx:female", kind="contrast", before=settings[0], after=settings[1])]
-    effects += [Effect(name="mfx:r", kind="preference", by_category="ordered" in family)][
-        : len(made)
+    effects = [
+        Effect(
+            estimand=Estimand(variable="female"),
+            kind="contrast",
+            before=settings[0],
+            after=settings[1],
+        )
     ]
+    effects += [
+        Effect(estimand=Estimand(variable="r"), kind="preference", by_category="ordered" in family)
+    ][: len(made)]
     return Problem(
         people=[str(number) for number in range(people)],
         outcome=_outcome(family, person, eta, rng),

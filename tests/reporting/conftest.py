@@ -6,6 +6,7 @@ import pytest
 
 from prefreg.checks.assessment import Assessment, Comparison, Estimate, Resolution
 from prefreg.inference.posterior import Diagnostics, Posterior, PredictiveCheck
+from prefreg.model.estimand import Estimand
 from prefreg.model.problem import Outcome, Prior, Problem, Regression
 from prefreg.reporting.csv_files import write_csv
 from prefreg.reporting.records import StudyRecord, write_record
@@ -35,6 +36,7 @@ def _posterior(term="age", y=OUTCOMES, shift=0.0, ids=IDS, **diagnostics):
         coefficients={"Intercept": mean, term: slope},
         parameters={"sigma": np.ones((4, 500))},
         effects={f"mfx:{term}": slope / 4},
+        estimands={f"mfx:{term}": Estimand(variable=term)},
         sample_stats={"lp": -(slope**2), "diverging": np.zeros((4, 500), bool)},
         log_prior=-0.5 * (slope / 0.1) ** 2,
         log_likelihood=np.float32(-0.5 * (y - mean[:, kept, None]) ** 2 - 0.5 * np.log(2 * np.pi)),

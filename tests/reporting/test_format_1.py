@@ -1,5 +1,6 @@
 """A study file and its fit as format 1 stored them. Never regenerate these files."""
 
+import json
 from pathlib import Path
 
 import pandas as pd
@@ -7,8 +8,10 @@ import pytest
 
 from prefreg.data.selection import build_sample
 from prefreg.model.assembly import build_problem
-from prefreg.model.problem import Problem
+from prefreg.model.estimand import Estimand
 from prefreg.reporting.fitted import load_fit
+from prefreg.reporting.migrations import upgraded
+from prefreg.reporting.records import read_problem
 from prefreg.reporting.report.page import write_report
 from prefreg.study.load import load_study
 
@@ -18,7 +21,7 @@ STORED = Path(__file__).with_name("format_1")
 def test_the_study_file_still_means_the_same_model():
     study = load_study(STORED / "study.yaml")
     now = build_problem(study, build_sample(study))
-    then = Problem.model_validate_json((STORED / "fit/problem.json").read_text())
+    then = read_problem(STORED / "fit")
     assert now.regression.terms == then.regression.terms
     assert now.preferences[0].lower == pytest.approx(then.preferences[0].lower)
     scales = [[prior.scale for prior in problem.regression.priors] for problem in (now, then)]
@@ -30,5 +33,27 @@ def test_the_fit_still_opens_whole(tmp_path):
     summary = pd.read_csv(STORED / "fit/summary.csv")
     assert fit.estimates["term"].tolist() == summary["term"].tolist()
     assert fit.estimates["mean"].to_numpy() == pytest.approx(summary["mean"].to_numpy())
+    assert fit.posterior.estimands == {"mfx:r": Estimand(variable="r")}
     write_report(tmp_path / "report.html", [fit.folder])
     assert "1.508" in (tmp_path / "report.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "fields"),
+    [
+        ("mfx:I(a|b)", {"variable": "I(a|b)"}),
+        ("mfx:arm[T.a|b]", {"variable": "arm", "level": "a|b"}),
+        ("mfx:r|female=1", {"variable": "r", "by": "female", "group": "1"}),
+        ("mfx:r|y=low", {"variable": "r", "outcome": "y", "category": "low"}),
+        ("gap:female", {"variable": "female", "gap": "whole"}),
+        ("gap:female|share", {"variable": "female", "gap": "share"}),
+    ],
+)
+def test_an_effects_name_becomes_its_record(tmp_path, name, fields):
+    study = {"formula": "y ~ r", "study": {"effects_by": "female"}}
+    (tmp_path / "study.json").write_text(json.dumps(study))
+    (tmp_path / "fit.json").write_text('{"format_version": 1}')
+    problem = json.loads((STORED / "fit/problem.json").read_text())
+    problem["effects"][0]["name"] = name
+    assert upgraded(tmp_path, "problem.json", problem)["effects"][0]["estimand"] == fields
+    assert Estimand(**fields).name == name

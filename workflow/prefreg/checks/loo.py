@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from prefreg.inference.posterior import Array
-from prefreg.model.problem import Problem
 from prefreg.reporting.fitted import Fit
+from prefreg.reporting.records import read_problem
 from prefreg.reporting.store import load_posterior
 from prefreg.reporting.table import Table
 
@@ -83,7 +83,7 @@ def loo_view(frame: pd.DataFrame, simulated: bool) -> Table:
 
 
 def _target(fit: Fit) -> _Target:
-    problem = Problem.model_validate_json((fit.folder / "problem.json").read_bytes())
+    problem = read_problem(fit.folder)
     outcome, order = problem.outcome, np.argsort(problem.people)
     values = np.column_stack([np.argsort(order)[outcome.person], outcome.lower, outcome.upper])
     discrete = outcome.family not in ("linear", "interval")

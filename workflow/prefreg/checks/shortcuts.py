@@ -125,7 +125,7 @@ def _require_variation(values: Array, preference: Preference) -> None:
 
 def _without_gaps(problem: Problem) -> list[Effect]:
     """A gap moves people within their populations, which an ordinary regression does not have."""
-    return [effect for effect in problem.effects if not effect.after.means]
+    return [effect for effect in problem.effects if not effect.estimand.gap]
 
 
 def _ordinary(problem: Problem, regression: Regression, effects: list[Effect]) -> Problem:

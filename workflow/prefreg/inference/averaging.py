@@ -5,7 +5,13 @@ import numpy as np
 from prefreg.inference.batches import preference_draws
 from prefreg.inference.joint import Draws, Joint, Rows
 from prefreg.inference.quadrature import Rule
-from prefreg.model.problem import Effect, Floats, Ints, Setting
+from prefreg.model.estimand import Estimand
+from prefreg.model.problem import Effect, Floats, Ints, Outcome, Problem, Setting
+
+
+def estimands(problem: Problem) -> dict[str, Estimand]:
+    """What `marginal_effects` reports, by name."""
+    return {e.name: e for effect in problem.effects for e in _reported(effect, problem.outcome)}
 
 
 def marginal_effects(
@@ -37,10 +43,12 @@ def marginal_effects(
 
     found: dict[str, Floats] = {}
     for effect, total in zip(effects, totals, strict=True):
-        found |= _named(joint, effect, total)
-        gap, _, part = effect.name.rpartition("|")
-        if part == "explained" and gap in found:
-            found[f"{gap}|share"] = found[effect.name] / found[gap]
+        numbers = _on_outcome(problem.outcome, total)
+        if effect.estimand.gap == "explained":
+            numbers = [numbers[0], numbers[0] / found[effect.estimand.replace(gap="whole").name]]
+        found |= {
+            e.name: x for e, x in zip(_reported(effect, problem.outcome), numbers, strict=False)
+        }
     return found
 
 
@@ -82,14 +90,19 @@ class _Scene:
         return changed
 
 
-def _named(joint: Joint, effect: Effect, by_curve: Floats) -> dict[str, Floats]:
-    outcome = joint.problem.outcome
+def _reported(effect: Effect, outcome: Outcome) -> list[Estimand]:
+    """The effect, and then those that come with it."""
+    own = effect.estimand
+    if own.gap == "explained":
+        return [own, own.replace(gap="share")]
+    levels = outcome.levels if effect.by_category else []
+    return [own, *(own.replace(outcome=outcome.name, category=level) for level in levels)]
+
+
+def _on_outcome(outcome: Outcome, by_curve: Floats) -> list[Floats]:
+    """The effect on the expected outcome, and then on each category's probability."""
     if not outcome.levels:
-        return {effect.name: by_curve[0]}
+        return [by_curve[0]]
     # A category's probability is the difference of the chances of passing its two cut-points.
     by_category = -np.diff(by_curve, axis=0, prepend=0, append=0)
-    named = {effect.name: np.array(outcome.scores) @ by_category}
-    if effect.by_category:
-        for level, draws in zip(outcome.levels, by_category, strict=True):
-            named[f"{effect.name}|{outcome.name}={level}"] = draws
-    return named
+    return [np.array(outcome.scores) @ by_category, *by_category]

@@ -14,6 +14,7 @@ import numpy as np
 from cmdstanpy import CmdStanModel
 
 from prefreg.errors import PrefregError
+from prefreg.inference.averaging import estimands
 from prefreg.inference.chains import CARES, Attempt, attempt, warm_up
 from prefreg.inference.engine import Engine
 from prefreg.inference.joint import Joint
@@ -170,7 +171,8 @@ def _posterior(result: Attempt, diagnostics: Diagnostics) -> Posterior:
     stats = {name: values.T for name, values in result.run.stats.items()}
     stats["diverging"] = stats["diverging"].astype(bool)
     log_prior = stats.pop("log_prior")
-    return Posterior(diagnostics, coefficients, others, rest, stats, log_prior)
+    records = estimands(result.engine.joint.problem)
+    return Posterior(diagnostics, coefficients, others, rest, stats, log_prior, estimands=records)
 
 
 def _with_people(posterior: Posterior, result: Attempt, rng: np.random.Generator) -> Posterior:

@@ -7,6 +7,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
+from prefreg.model.estimand import Estimand
+
 Array = NDArray[np.float64]
 
 
@@ -59,6 +61,7 @@ class Posterior:
     # natural value, and regressor_mean, regressor_sd, regressor_q50.
     people: pd.DataFrame | None = None
     predictive: PredictiveCheck | None = None
+    estimands: dict[str, Estimand] = field(default_factory=dict)  # what each of `effects` is
 
     @property
     def draws(self) -> dict[str, Array]:

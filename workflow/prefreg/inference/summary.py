@@ -7,6 +7,7 @@ import pandas as pd
 
 from prefreg.errors import FitError
 from prefreg.inference.posterior import Array, Posterior
+from prefreg.model.estimand import Estimand
 
 QUANTILES = {"q2.5": 0.025, "q25": 0.25, "q50": 0.5, "q75": 0.75, "q97.5": 0.975}
 _STATISTICS = ["mean", "sd", *QUANTILES, "p_positive"]
@@ -40,7 +41,7 @@ def describe_draws(draws: Mapping[str, Array]) -> pd.DataFrame:
 
 
 def describe(posterior: Posterior) -> pd.DataFrame:
-    """`describe_draws` of every reported quantity, with its `kind`. It does not import ArviZ."""
+    """`describe_draws` of every reported quantity, with its `kind` and an effect's record."""
     return _stack(posterior, describe_draws)
 
 
@@ -57,7 +58,15 @@ def _stack(
     parts = [
         summary(draws).assign(kind=kind) for kind, draws in by_kind(posterior).items() if draws
     ]
-    return pd.concat(parts, ignore_index=True)
+    records = pd.DataFrame(
+        [
+            e.model_dump() | {"term": name, "kind": "effect"}
+            for name, e in posterior.estimands.items()
+        ],
+        columns=["term", "kind", *Estimand.model_fields],
+        dtype="str",
+    )
+    return pd.concat(parts, ignore_index=True).merge(records, how="left", on=["term", "kind"])
 
 
 def _summarise_draws(draws: Mapping[str, Array]) -> pd.DataFrame:

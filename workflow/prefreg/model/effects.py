@@ -9,6 +9,7 @@ import pandas as pd
 from prefreg.errors import InputError
 from prefreg.expressions.factors import Factor, find_level, level_name
 from prefreg.keys import suggest
+from prefreg.model.estimand import Estimand
 from prefreg.model.matrix import MAX_CELLS, Array, Design
 from prefreg.model.problem import Effect, Setting
 from prefreg.study.schema import Contrast, Study
@@ -32,8 +33,10 @@ def marginal_effects(
     effects: dict[str, list[Effect]] = {}
     for factor in dict.fromkeys(factor for term in design.term_of for factor in term):
         if factor in preferences:
-            name = f"mfx:{factor.label}"
-            effects[name] = [Effect(name=name, kind="preference", preference=preferences[factor])]
+            estimand, index = Estimand(variable=factor.label), preferences[factor]
+            effects[estimand.name] = [
+                Effect(estimand=estimand, kind="preference", preference=index)
+            ]
             continue
         step = _is_step(factor, design) and not factor.is_column
         own = [column for column in factor.columns if not step or column in study.effects]
@@ -74,44 +77,53 @@ def _bounded(effects: Iterator[Effect]) -> list[Effect]:
     return kept
 
 
-def _against_first(names: list[str], settings: Iterator[Setting]) -> Iterator[Effect]:
+def _against_first(estimands: list[Estimand], settings: Iterator[Setting]) -> Iterator[Effect]:
     before = next(settings)
-    for name, after in zip(names, settings, strict=True):
-        yield Effect(name=f"mfx:{name}", kind="contrast", before=before, after=after)
+    for estimand, after in zip(estimands, settings, strict=True):
+        yield Effect(estimand=estimand, kind="contrast", before=before, after=after)
 
 
-def _level_names(factor: Factor, design: Design) -> list[str]:
-    names = design.level_names(factor, design.levels[factor])
-    return [f"{factor.label}[T.{name}]" for name in names[1:]]
+def _between(variable: str, start: Any, end: Any) -> list[Estimand]:
+    return [Estimand(variable=variable, contrast=f"{level_name(end)} - {level_name(start)}")]
+
+
+def _by_level(variable: str, levels: list[Any]) -> list[Estimand]:
+    first, *others = map(str, levels)
+    return [Estimand(variable=variable, level=x, contrast=f"{x} - {first}") for x in others]
+
+
+def _of_levels(factor: Factor, design: Design) -> list[Estimand]:
+    return _by_level(factor.label, design.level_names(factor, design.levels[factor]))
 
 
 def _of_step(factor: Factor, design: Design) -> Iterator[Effect]:
     """A computed category or condition, such as I(age > 30), is a variable of its own."""
     levels = design.levels.get(factor, [0.0, 1.0])
-    names = _level_names(factor, design) if factor in design.levels else [factor.label]
+    coded = factor in design.levels
+    estimands = _of_levels(factor, design) if coded else _between(factor.label, *levels)
     changes = (design.changed({factor: np.full(len(design.x), level)}) for level in levels)
-    return _against_first(names, (Setting(columns=columns, x=x) for columns, x in changes))
+    return _against_first(estimands, (Setting(columns=columns, x=x) for columns, x in changes))
 
 
 def _of_column(column: str, design: Design, stated: str | Contrast | None) -> Iterator[Effect]:
     if isinstance(stated, Contrast):
         ends = (_stated_setting(design, column, end) for end in (stated.from_, stated.to))
-        return _against_first([column], ends)
-    values, names = distinct_values(design.data[column]), [column]
+        return _against_first(_between(column, stated.from_, stated.to), ends)
+    values = distinct_values(design.data[column])
     coded = [
         factor for factor in design.using(column) if factor.is_column and factor in design.levels
     ]
     if coded or design.data[column].dtype == "category":
         if stated:
             raise InputError(f"effects.{column}: a category has no derivative.")
-        names = [f"{column}[T.{level}]" for level in values[1:]]
-        if coded:
-            values, names = design.levels[coded[0]], _level_names(coded[0], design)
+        estimands = _of_levels(coded[0], design) if coded else _by_level(column, values)
+        values = design.levels[coded[0]] if coded else values
     elif stated or len(values) != 2 or values[1] - values[0] != 1:
-        return iter(
-            [Effect(name=f"mfx:{column}", kind="derivative", after=_slopes(design, column))]
-        )
-    return _against_first(names, (setting(design, column, value) for value in values))
+        slopes = _slopes(design, column)
+        return iter([Effect(estimand=Estimand(variable=column), kind="derivative", after=slopes)])
+    else:
+        estimands = _between(column, *values)
+    return _against_first(estimands, (setting(design, column, value) for value in values))
 
 
 def _stated_setting(design: Design, column: str, value: float | str) -> Setting:

@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator
 
+from prefreg.model.estimand import Estimand
+
 _AS_LIST = PlainSerializer(np.ndarray.tolist)
 Floats = Annotated[NDArray[np.float64], PlainValidator(lambda x: np.asarray(x, float)), _AS_LIST]
 Ints = Annotated[NDArray[np.int64], PlainValidator(lambda x: np.asarray(x, np.int64)), _AS_LIST]
@@ -111,13 +113,17 @@ class Effect(Record):
     preference: the derivative with respect to the regressor of `preference`.
     """
 
-    name: str  # in full: "mfx:female", "mfx:r|female=1", "gap:female|explained"
+    estimand: Estimand
     kind: Literal["contrast", "derivative", "preference"]
     before: Setting = Setting()
     after: Setting = Setting()
     preference: int = 0
     rows: Ints | None = None  # (R,) 1 for the rows to average over; all by default
-    by_category: bool = False  # ordered: also "<name>|<outcome>=<level>" on each probability
+    by_category: bool = False  # ordered: also on each category's probability
+
+    @property
+    def name(self) -> str:
+        return self.estimand.name
 
 
 class Problem(Record):

@@ -3,6 +3,7 @@
 from prefreg.errors import InputError
 from prefreg.expressions.factors import level_name
 from prefreg.model.effects import distinct_values, setting
+from prefreg.model.estimand import Estimand
 from prefreg.model.matrix import Design
 from prefreg.model.problem import Effect, Setting
 
@@ -20,7 +21,9 @@ def effects_by(column: str, design: Design, effects: dict[str, list[Effect]]) ->
         )
     rows = {level_name(group): (design.data[column] == group).to_numpy(int) for group in groups}
     return [
-        effect.model_copy(update={"name": f"{effect.name}|{column}={group}", "rows": members})
+        effect.model_copy(
+            update={"estimand": effect.estimand.replace(by=column, group=group), "rows": members}
+        )
         for variable, its_effects in effects.items()
         if variable != column
         for effect in its_effects
@@ -52,9 +55,8 @@ def gap_effects(column: str, design: Design, means: dict[int, Design]) -> list[E
             designs[index][:, change.columns] = change.x
         whole.append(setting(design, column, group).model_copy(update={"means": designs}))
         shifted.append(Setting(means=designs))
+    gap = Estimand(variable=column, contrast=" - ".join(map(level_name, groups[::-1])))
     return [
-        Effect(name=f"gap:{column}", kind="contrast", before=whole[0], after=whole[1]),
-        Effect(
-            name=f"gap:{column}|explained", kind="contrast", before=shifted[0], after=shifted[1]
-        ),
+        Effect(estimand=gap.replace(gap=part), kind="contrast", before=before, after=after)
+        for part, (before, after) in {"whole": whole, "explained": shifted}.items()
     ]

@@ -5,13 +5,13 @@ from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
-from pydantic import TypeAdapter
 
 from prefreg.checks.assessment import Assessment
 from prefreg.inference.posterior import Posterior
 from prefreg.inference.summary import describe
 from prefreg.reporting.csv_files import read_csv
 from prefreg.reporting.head_counts import head_counts
+from prefreg.reporting.migrations import read_json
 from prefreg.reporting.records import FitRecord, StudyRecord, read_fit, read_study
 from prefreg.reporting.store import load_posterior
 
@@ -38,10 +38,10 @@ class Fit:
 
     @cached_property
     def assessment(self) -> Assessment | None:
-        path = self.folder / "measurement.json"
-        if not path.exists():
+        if not (self.folder / "measurement.json").exists():
             return None
-        return TypeAdapter(Assessment | None).validate_json(path.read_bytes())
+        fields = read_json(self.folder, "measurement.json")
+        return Assessment.model_validate(fields) if fields else None
 
     @cached_property
     def head_counts(self) -> dict[str, pd.DataFrame]:

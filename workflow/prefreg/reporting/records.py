@@ -1,17 +1,16 @@
 """The JSON files in a fit's folder."""
 
-import json
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from prefreg.atomic import write_text
-from prefreg.errors import InputError
 from prefreg.inference.posterior import Diagnostics
+from prefreg.model.problem import Problem
+from prefreg.reporting.migrations import FORMAT_VERSION, read_json
 
 SIMULATED = "SIMULATED DATA"
-FORMAT_VERSION = 1  # of a fit's folder; raised when a file, field or column changes its meaning
 
 
 class StudyRecord(BaseModel):
@@ -51,10 +50,9 @@ def read_study(folder: Path) -> StudyRecord:
 
 
 def read_fit(folder: Path) -> FitRecord:
-    fields = json.loads((folder / "fit.json").read_bytes())
-    if (found := fields.get("format_version")) != FORMAT_VERSION:
-        raise InputError(
-            f"{folder} holds results in format {found}, and this prefreg reads format "
-            f"{FORMAT_VERSION}. Run the study again."
-        )
-    return FitRecord.model_validate(fields)
+    return FitRecord.model_validate(read_json(folder, "fit.json"))
+
+
+def read_problem(folder: Path) -> Problem:
+    """What a finished fit was fitted to."""
+    return Problem.model_validate(read_json(folder, "problem.json"))

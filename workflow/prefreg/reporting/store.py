@@ -1,12 +1,12 @@
 """A posterior as an ArviZ DataTree, and as the files of a fit's folder."""
 
+import json
 import platform
 from collections.abc import Mapping
 from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import h5py
 import numpy as np
 import pandas as pd
 
@@ -14,8 +14,10 @@ import prefreg
 from prefreg.atomic import write_bytes
 from prefreg.inference.posterior import Array, Diagnostics, Posterior, PredictiveCheck
 from prefreg.inference.summary import by_kind
+from prefreg.model.estimand import Estimand
 from prefreg.reporting.csv_files import write_csv
-from prefreg.reporting.records import FORMAT_VERSION, SIMULATED, FitRecord, read_fit, write_record
+from prefreg.reporting.migrations import FORMAT_VERSION, upgraded
+from prefreg.reporting.records import SIMULATED, FitRecord, read_fit, write_record
 
 if TYPE_CHECKING:
     from xarray import DataTree
@@ -26,7 +28,7 @@ _LIBRARIES = ("cmdstanpy", "numpy", "scipy", "pandas", "formulaic", "arviz-stats
 
 def to_datatree(posterior: Posterior, simulated: bool = False) -> "DataTree":
     """The draws as ArviZ expects them. A fit that failed keeps only the sampler's statistics."""
-    import xarray  # slow to import, and reading a fit does without it
+    import xarray  # slow to import
 
     def group(variables: Mapping[str, Any], **labels: Any) -> xarray.Dataset:
         data = xarray.Dataset(variables)
@@ -45,6 +47,9 @@ def to_datatree(posterior: Posterior, simulated: bool = False) -> "DataTree":
             },
             **{f"{kind}_term": list(draws) for kind, draws in kinds.items()},
         )
+        if posterior.effects:
+            records = [e.model_dump(exclude_none=True) for e in posterior.estimands.values()]
+            groups["posterior"]["effect"].attrs["estimands"] = json.dumps(records)
         if posterior.log_prior is not None:
             groups["log_prior"] = group({"prior": (_SAMPLE, posterior.log_prior)})
         if posterior.log_likelihood is not None:
@@ -97,35 +102,40 @@ def save_fit(
 
 def load_posterior(folder: Path, likelihood: bool = False) -> Posterior:
     """Read a fit back, without `people`. The log likelihood is large, and comes on request."""
+    import xarray
+
     diagnostics = Diagnostics.model_validate(read_fit(folder).model_dump())
-    with h5py.File(folder / "posterior.nc", locking=False) as file:  # cluster disks may not lock
+    unlocked = {"locking": False}  # cluster disks may not lock
+    path = folder / "posterior.nc"
+    with xarray.open_datatree(path, engine="h5netcdf", driver_kwds=unlocked) as stored:
+        tree = upgraded(folder, "posterior.nc", stored)
+        found = {f"{node.name}/{k}": x for node in tree.subtree for k, x in node.variables.items()}
 
         def array(name: str) -> Any:
-            return file[name][()] if name in file else None
-
-        def labels(name: str) -> list[str]:
-            return list(file[name].asstr()[()]) if name in file else []
+            return found[name].values if name in found else None
 
         def draws(kind: str) -> dict[str, Array]:
-            values = array(f"posterior/{kind}")
-            return {term: values[..., i] for i, term in enumerate(labels(f"posterior/{kind}_term"))}
+            if (values := array(f"posterior/{kind}")) is None:
+                return {}
+            terms = array(f"posterior/{kind}_term").tolist()
+            return dict(zip(terms, np.moveaxis(values, -1, 0), strict=True))
 
-        bins = labels("predictive_check/bin")
-        shares = array("predictive_check/observed"), array("predictive_check/replicated")
+        effects, check = draws("effect"), None
+        records = json.loads(found["posterior/effect"].attrs["estimands"]) if effects else []
+        if (bins := array("predictive_check/bin")) is not None:
+            shares = array("predictive_check/observed"), array("predictive_check/replicated")
+            check = PredictiveCheck(bins.tolist(), *shares)
         return Posterior(
             diagnostics=diagnostics,
             coefficients=draws("coefficient"),
             parameters=draws("parameter"),
-            effects=draws("effect"),
-            sample_stats={
-                name: values[()].astype(values.attrs.get("dtype", values.dtype))  # bool is int8
-                for name, values in file.get("sample_stats", {}).items()
-                if name not in _SAMPLE
-            },
+            effects=effects,
+            sample_stats={str(k): x.values for k, x in tree.get("sample_stats", {}).items()},
             log_prior=array("log_prior/prior"),
             log_likelihood=array("log_likelihood/outcome") if likelihood else None,
             likelihood_draws=array("log_likelihood/draw") if likelihood else None,
-            predictive=PredictiveCheck(bins, *shares) if bins else None,
+            predictive=check,
+            estimands={e.name: e for e in map(Estimand.model_validate, records)},
         )
 
 

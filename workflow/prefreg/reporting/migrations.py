@@ -1,0 +1,83 @@
+"""Brings what an earlier release stored up to today's format, in memory. Files are not changed.
+
+To change what a file of a fit's folder means, add a function to `_TO_NEXT` under the last released
+format, and test it on that release's frozen folder.
+"""
+
+import json
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from prefreg.errors import InputError
+from prefreg.model.estimand import Estimand
+
+FORMAT_VERSION = 2
+
+
+def read_json(folder: Path, name: str) -> Any:
+    """One of a fit's JSON files, in today's format."""
+    return upgraded(folder, name, _stored(folder, name))
+
+
+def upgraded(folder: Path, name: str, content: Any) -> Any:
+    """The content of the folder's file `name`, in today's format."""
+    found = _stored(folder, "fit.json").get("format_version")
+    if found not in range(1, FORMAT_VERSION + 1):
+        raise InputError(
+            f"{folder} holds results in format {found}, and this prefreg reads formats up to "
+            f"{FORMAT_VERSION}. Upgrade prefreg, or run the study again."
+        )
+    for version in range(found, FORMAT_VERSION):
+        if migrate := _TO_NEXT[version].get(name):
+            migrate(content, folder)
+    return content
+
+
+def _stored(folder: Path, name: str) -> Any:
+    return json.loads((folder / name).read_bytes())
+
+
+def _estimands_1(names: list[str], folder: Path) -> list[dict[str, Any]]:
+    """Format 1 kept only each effect's name."""
+    study = _stored(folder, "study.json")
+    outcome = study["formula"].partition("~")[0].strip(" `")
+    conditions = {
+        ("outcome", "category"): outcome,
+        ("by", "group"): study["study"].get("effects_by"),
+    }
+
+    def parse(name: str) -> Estimand:
+        if gap := re.fullmatch(r"gap:(.*?)(?:\|(explained|share))?", name, re.DOTALL):
+            return Estimand.model_validate({"variable": gap[1], "gap": gap[2] or "whole"})
+        rest = name.removeprefix("mfx:")
+        fields: dict[str, Any] = {}
+        for keys, column in conditions.items():
+            if column and f"|{column}=" in rest:
+                rest, _, value = rest.rpartition(f"|{column}=")
+                fields |= dict(zip(keys, (column, value), strict=True))
+        if level := re.fullmatch(r"(.*?)\[T\.(.*)\]", rest, re.DOTALL):
+            rest, fields["level"] = level.groups()
+        return Estimand(variable=rest, **fields)
+
+    return [parse(name).model_dump(exclude_none=True) for name in names]
+
+
+def _posterior_1(tree: Any, folder: Path) -> None:
+    draws = tree.get("posterior")
+    if draws is not None and "effect" in draws:
+        names = draws["effect_term"].values.tolist()
+        draws["effect"].attrs["estimands"] = json.dumps(_estimands_1(names, folder))
+
+
+def _problem_1(problem: dict[str, Any], folder: Path) -> None:
+    names = [effect.pop("name") for effect in problem["effects"]]
+    for effect, estimand in zip(problem["effects"], _estimands_1(names, folder), strict=True):
+        effect["estimand"] = estimand
+
+
+# By format and file, a function that changes the content in place into the next format's.
+_TO_NEXT: dict[int, dict[str, Callable[[Any, Path], None]]] = {
+    1: {"posterior.nc": _posterior_1, "problem.json": _problem_1},
+}
