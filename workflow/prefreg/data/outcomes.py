@@ -10,17 +10,19 @@ from prefreg.data.functions import leading_number
 from prefreg.data.recode import finite_numbers, numbers_if_possible, stated_levels
 from prefreg.data.values import loose, matches, place, shown, spellings
 from prefreg.errors import InputError
+from prefreg.families import FAMILIES
 from prefreg.keys import suggest
 from prefreg.study.schema import Study
 
 
 def outcome_column(study: Study, column: pd.Series) -> pd.Series:
     """Numbers, or categories from the lowest to the highest."""
-    if study.family in ("linear", "interval"):
+    family = FAMILIES[study.family]
+    if not family.categorical:
         return finite_numbers(column)
     if study.outcome.levels:
         return _in_levels(column, study.outcome.levels)
-    ordered = study.family.startswith("ordered")
+    ordered = family.ordered
     column = numbers_if_possible(column)
     if pd.api.types.is_numeric_dtype(column):
         if not ordered and (other := ~column.isin([0, 1]).to_numpy()).any():

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from prefreg.families import Family
 from prefreg.inference.arrays import distinct, expand, starts
 from prefreg.inference.parameters import Layout
-from prefreg.inference.response import Response
 from prefreg.model.problem import Floats, Ints, Problem
 from prefreg.model.scales import to_regressor
 
@@ -75,12 +75,11 @@ class Joint:
         # Row 0 marks the plain columns of the design, and row 1 + p those of preference p.
         self.role = np.arange(-1, len(preferences))[:, None] == np.array(problem.multiplies)
 
-    def response(self, theta: Floats) -> Response:
+    def response(self, theta: Floats) -> Family:
         """The outcome's family at these draws."""
         outcome, at = self.problem.outcome, self.layout.at
-        binary = outcome.family in ("logit", "probit", "probit_approx")
-        cuts = np.zeros((1, len(theta))) if binary else theta.T[at["cut"]]
-        return Response(outcome, cuts, theta.T[at["sigma"]].prod(axis=0))
+        cuts = theta.T[at["cut"]] if outcome.kind.ordered else np.zeros((1, len(theta)))
+        return outcome.kind(outcome, cuts, theta.T[at["sigma"]].prod(axis=0))
 
     def regressors(self, values: Floats) -> list[Floats]:
         """Each preference's regressor, from values of shape (preferences, ...)."""

@@ -11,7 +11,7 @@ import numpy as np
 from prefreg.inference.arrays import starts
 from prefreg.inference.batches import log_sum, split
 from prefreg.inference.joint import Joint
-from prefreg.inference.response import normal_rule
+from prefreg.inference.quadrature import normal_rule
 from prefreg.model.problem import Floats, Ints
 
 

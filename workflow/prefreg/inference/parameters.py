@@ -131,11 +131,11 @@ def _outcome_parameters(problem: Problem) -> list[Parameter]:
         Parameter(term, "coefficient", Kind.FREE, prior)
         for term, prior in _terms(problem.regression)
     ]
-    if outcome.family.startswith("ordered"):
+    if outcome.kind.ordered:
         for cut in range(1, len(outcome.levels)):
             kind = Kind.FREE if cut == 1 else Kind.INCREASING
             found.append(Parameter(f"cut[{cut}]", "cut", kind, outcome.cutpoint_prior))
-    if outcome.family in ("linear", "interval"):
+    if not outcome.kind.categorical:
         found.append(Parameter("sigma", "sigma", Kind.POSITIVE, outcome.sigma_prior))
     if prior := problem.random_effect_prior:
         found.append(Parameter("sd(person)", "effect_sd", Kind.POSITIVE, prior))

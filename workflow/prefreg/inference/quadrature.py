@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 import numpy as np
+from numpy.polynomial.hermite_e import hermegauss
 from scipy.special import roots_legendre
 
 from prefreg.inference.arrays import expand, starts
 from prefreg.inference.joint import Joint
-from prefreg.inference.response import normal_rule
 from prefreg.model.problem import Floats, Ints, Preference
 from prefreg.model.scales import population_bounds, to_natural
 from prefreg.tasks.utility import curved_discount
@@ -118,6 +118,12 @@ def even_density(joint: Joint, nodes: float, with_effect: bool = False) -> list[
     """The same density of nodes for every answer."""
     answers = [len(p.answered_rows) for p in joint.problem.preferences] + [1] * with_effect
     return [np.full(count, float(nodes)) for count in answers]
+
+
+def normal_rule(nodes: int) -> tuple[Floats, Floats]:
+    """Nodes and weights for an expectation over the standard normal."""
+    points, weights = hermegauss(nodes)
+    return points, weights / weights.sum()
 
 
 def _cells_of(preference: Preference, answer: Ints) -> tuple[Ints, Ints]:

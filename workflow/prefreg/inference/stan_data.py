@@ -8,7 +8,6 @@ from prefreg.inference.funnel import Funnel
 from prefreg.inference.joint import Joint
 from prefreg.inference.parameters import PIECES
 from prefreg.inference.preconditioner import Plan, stan_people
-from prefreg.inference.response import LINKS
 from prefreg.inference.start import person_intervals
 from prefreg.model.problem import Ints
 
@@ -56,7 +55,7 @@ def _outcome(joint: Joint, people: Ints, copies: Ints) -> dict[str, Any]:
         lower, upper = np.where(lower, 0, -np.inf), np.where(lower, np.inf, 0)
     return {
         "R": len(rows),
-        "link": LINKS.get(outcome.family, 2),
+        "link": outcome.kind.link.code,
         "x": joint.problem.regression.x[rows],
         "role": joint.role.astype(int),
         "lower_bound": lower,

@@ -1,7 +1,6 @@
 """Rough values from the data alone, for the optimiser to start from."""
 
 import numpy as np
-from scipy.special import logit, ndtri
 
 from prefreg.inference.arrays import distinct
 from prefreg.inference.joint import Joint
@@ -59,8 +58,7 @@ def rough_estimate(joint: Joint, typical: Floats) -> tuple[Floats, Floats]:
         is_intercept = np.array(problem.regression.terms) == "Intercept"
         if outcome.levels:
             counts = np.bincount(outcome.lower.astype(int), minlength=len(outcome.levels)) + 0.5
-            quantile = logit if "logit" in outcome.family else ndtri
-            cuts = quantile(np.cumsum(counts)[:-1] / counts.sum())
+            cuts = outcome.kind.link.quantile(np.cumsum(counts)[:-1] / counts.sum())
             theta[at["cut"]] = cuts[: len(at["cut"])]
             theta[at["coefficient"]] = is_intercept * (0 if len(at["cut"]) else -cuts[0])
         else:

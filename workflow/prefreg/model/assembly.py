@@ -6,6 +6,7 @@ from prefreg.data.sample import Sample
 from prefreg.errors import InputError
 from prefreg.expressions.factors import Factor
 from prefreg.expressions.formula import Terms, read_formula
+from prefreg.families import FAMILIES
 from prefreg.inference.methods import MOST_INTEGRATED, can_sample
 from prefreg.model.effects import marginal_effects
 from prefreg.model.matrix import Design
@@ -32,7 +33,7 @@ def build_problem(study: Study, sample: Sample) -> Problem:
     _check_outcome_is_apart(study, left, terms)
     regressors = find_regressors(study, terms)
     outcome = read_outcome(study, sample, left)
-    ordered = study.family.startswith("ordered")
+    ordered = outcome.kind.ordered
     if study.intercept:
         terms = Terms(terms.terms, constant=True)
     design = Design(
@@ -107,7 +108,7 @@ def _with_outcome_priors(outcome: Outcome, book: PriorBook, unit: float) -> Outc
     if not outcome.levels:
         sigma = book.prior(Prior(scale=SD_WIDTH * unit), "sigma")
         return outcome.model_copy(update={"sigma_prior": sigma})
-    if not outcome.family.startswith("ordered"):
+    if not outcome.kind.ordered:
         return outcome
     cut = book.prior(Prior(scale=CONSTANT_WIDTH * unit), "cut")
     if np.isinf(cut.scale) and np.ptp(outcome.lower) < len(outcome.levels) - 1:
@@ -139,7 +140,7 @@ def _effects(
 ) -> list[Effect]:
     by_variable = marginal_effects(study, design, regressors)
     effects = [
-        effect.model_copy(update={"by_category": study.family.startswith("ordered")})
+        effect.model_copy(update={"by_category": FAMILIES[study.family].ordered})
         for its_effects in by_variable.values()
         for effect in its_effects
     ]

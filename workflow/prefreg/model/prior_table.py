@@ -14,7 +14,7 @@ def prior_table(problem: Problem) -> pd.DataFrame:
     """A row for each `parameter`, with its `prior` in words."""
     outcome, regression = problem.outcome, problem.regression
     rows = _coefficients(regression, regression.terms)
-    if outcome.family.startswith("ordered"):
+    if outcome.kind.ordered:
         where = _CENTRED * (regression.centre is not None)
         rows.append(("cut", f"{_density(outcome.cutpoint_prior)}, in order{where}"))
     if not outcome.levels:

@@ -51,7 +51,7 @@ def population_defaults(midpoints: Array, edges: Array) -> tuple[Spread, Prior]:
 def outcome_spread(outcome: Outcome) -> Spread:
     """On the scale of the linear predictor."""
     if outcome.levels:
-        return Spread(0.0, 1.0 if "logit" in outcome.family else 0.6)
+        return Spread(0.0, outcome.kind.link.unit)
     bounds = np.ma.masked_invalid(np.column_stack([outcome.lower, outcome.upper]))
     values = bounds.mean(axis=1).compressed()
     return Spread(values.mean(), values.std() or max(abs(values.mean()), 1.0))

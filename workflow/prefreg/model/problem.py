@@ -10,15 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator
 
+from prefreg.families import FAMILIES, Family
 from prefreg.model.estimand import Estimand
 
 _AS_LIST = PlainSerializer(np.ndarray.tolist)
 Floats = Annotated[NDArray[np.float64], PlainValidator(lambda x: np.asarray(x, float)), _AS_LIST]
 Ints = Annotated[NDArray[np.int64], PlainValidator(lambda x: np.asarray(x, np.int64)), _AS_LIST]
 
-Family = Literal[
-    "probit", "probit_approx", "logit", "ordered_probit", "ordered_logit", "linear", "interval"
-]
 Scale = Literal["identity", "log", "log1m"]
 
 
@@ -82,7 +80,7 @@ class Outcome(Record):
     """The outcome of each row."""
 
     name: str
-    family: Family
+    family: str  # its name in `FAMILIES`
     person: Ints  # (R,) from 0, ascending; everyone has a row unless there are no rows at all
     # Binary and ordered: the category, from 0, in both. Otherwise bounds, equal where exact.
     lower: Floats
@@ -94,6 +92,10 @@ class Outcome(Record):
     limits: tuple[float, float] = (-np.inf, np.inf)
     sigma_prior: Prior = Prior()
     cutpoint_prior: Prior = Prior()
+
+    @property
+    def kind(self) -> type[Family]:
+        return FAMILIES[self.family]
 
 
 class Setting(Record):

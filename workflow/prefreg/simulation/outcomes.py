@@ -1,17 +1,24 @@
-"""Outcomes as a latent index plus an error. It shares no code with the model, which it checks."""
+"""Outcomes as a latent index plus an error. It shares no arithmetic with the model."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 from scipy import stats
 from scipy.special import expit, ndtr
 
+from prefreg.families import FAMILIES
+from prefreg.families.links import APPROXIMATE_NORMAL, LOGISTIC, NORMAL, Link
 from prefreg.study.schema import Study
 from prefreg.tasks.utility import Floats
 
 Truth = Mapping[str, float]  # parameters, under the names that a fit reports
 
 _BRACKET_EDGES = np.array([-np.inf, -1.5, -0.5, 0.5, 1.5, np.inf])
+_DISTRIBUTIONS: dict[Link, Callable[[Floats], Floats]] = {
+    LOGISTIC: expit,
+    NORMAL: ndtr,
+    APPROXIMATE_NORMAL: lambda x: expit(0.07056 * x**3 + 1.5976 * x),
+}
 
 
 def draw_outcome(
@@ -19,12 +26,11 @@ def draw_outcome(
 ) -> dict[str, Floats]:
     """The outcome's columns. Ordered categories are numbered from 1."""
     name, keys = study.formula.partition("~")[0].strip(), study.outcome
-    if study.family == "probit_approx":
-        return {name: 1.0 * (rng.random(len(index)) < _chance_above(study, index))}
-    error = (rng.logistic if "logit" in study.family else rng.normal)(size=len(index))
-    if study.family not in ("linear", "interval"):
-        return {name: _lowest_score(study) + np.searchsorted(_cuts(truth), index + error)}
-    latent = index + truth["sigma"] * error
+    if FAMILIES[study.family].categorical:
+        luck = rng.random(len(index))
+        passed = sum(luck < _chance_above(study, index - cut) for cut in _cuts(truth))
+        return {name: _lowest_score(study) + passed}
+    latent = rng.normal(index, truth["sigma"])
     if keys.lower and keys.upper:
         bracket = np.searchsorted(_BRACKET_EDGES, latent)
         return {keys.lower: _BRACKET_EDGES[bracket - 1], keys.upper: _BRACKET_EDGES[bracket]}
@@ -34,7 +40,7 @@ def draw_outcome(
 
 def expected_outcome(study: Study, truth: Truth, index: Floats) -> Floats:
     """What marginal effects are effects on, for each row."""
-    if study.family not in ("linear", "interval"):
+    if FAMILIES[study.family].categorical:
         return _lowest_score(study) + sum(_chance_above(study, index - c) for c in _cuts(truth))
     keys = study.outcome
     if keys.response == "identity":
@@ -51,10 +57,8 @@ def _cuts(truth: Truth) -> list[float]:
 
 
 def _lowest_score(study: Study) -> Floats:
-    return np.array(1.0 * study.family.startswith("ordered"))
+    return np.array(1.0 * FAMILIES[study.family].ordered)
 
 
 def _chance_above(study: Study, distance: Floats) -> Floats:
-    if study.family == "probit_approx":
-        return expit(0.07056 * distance**3 + 1.5976 * distance)
-    return expit(distance) if "logit" in study.family else ndtr(distance)
+    return _DISTRIBUTIONS[FAMILIES[study.family].link](distance)

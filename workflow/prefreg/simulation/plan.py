@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
+from prefreg.families import FAMILIES
 from prefreg.keys import (
     ONE_OR_MORE,
     Money,
@@ -60,7 +61,8 @@ class AssumedOutcome(Section):
 
     @model_validator(mode="after")
     def _check_family(self) -> Self:
-        for key, needed in (("sigma", self.family == "linear"), ("cuts", "ordered" in self.family)):
+        family = FAMILIES[self.family]
+        for key, needed in (("sigma", not family.categorical), ("cuts", family.ordered)):
             if needed and getattr(self, key) is None:
                 raise ValueError(f"family {self.family} needs `{key}`.")
             if not needed and getattr(self, key) is not None:

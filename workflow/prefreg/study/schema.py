@@ -2,7 +2,7 @@
 
 import keyword
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import (
     BeforeValidator,
@@ -13,12 +13,18 @@ from pydantic import (
     model_validator,
 )
 
+from prefreg.families import FAMILIES
 from prefreg.keys import ONE_OR_MORE, Money, Section, Value, WrongKey, tidy_section
 from prefreg.study.densities import PriorText
 from prefreg.study.preference import Choice
 from prefreg.study.price_lists import TimeList
 from prefreg.study.sampling import Sampling
 from prefreg.study.tasks import AnyTask, Task
+
+if TYPE_CHECKING:
+    FamilyName = str
+else:
+    FamilyName = Literal[tuple(FAMILIES)]
 
 
 class DataFile(Section):
@@ -138,9 +144,9 @@ class Study(Section):
         [], description="Conditions that a row must meet. They follow `derive`."
     )
     formula: str = Field(description="`outcome ~ terms`, where terms name preferences and columns.")
-    family: Literal[
-        "probit", "logit", "ordered_probit", "ordered_logit", "linear", "interval", "probit_approx"
-    ] = Field(description="The regression. `probit_approx` uses Stan's `Phi_approx` as its link.")
+    family: FamilyName = Field(
+        description="The regression. `probit_approx` uses Stan's `Phi_approx` as its link."
+    )
     outcome: Outcome = Field(
         default_factory=lambda: Outcome.model_validate({}), description="How to read the outcome."
     )
@@ -205,10 +211,11 @@ class Study(Section):
     def _check_together(self) -> Self:
         if (self.rounds or self.rounds_id) and not self.id:
             raise WrongKey("add `id`, the column that joins the two files.", "rounds")
-        continuous = self.family in ("linear", "interval")
         for key, value in self.outcome:
-            if value is not None and continuous == (key == "levels"):
-                raise WrongKey(f"it does not apply to family {self.family}.", "outcome", key)
+            if value is not None and key not in FAMILIES[self.family].keys:
+                others = " or ".join(name for name, each in FAMILIES.items() if key in each.keys)
+                problem = f"it does not apply to family {self.family}, only to {others}."
+                raise WrongKey(problem, "outcome", key)
         return self
 
 

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
+from prefreg.families import FAMILIES
 from prefreg.reporting.estimate import effect_label
 from prefreg.reporting.fitted import Fit
 from prefreg.reporting.head_counts import interval_label
@@ -14,12 +15,6 @@ from prefreg.reporting.study_tables import effects_table, on_category, posterior
 from prefreg.reporting.table import Table, format_number
 
 _FOLDERS = re.compile(r"(?<![^\s'\"(=])/(?:[^\s/'\"]+(?: [^\s/'\"]+){0,3}/)+")
-_EFFECT_OF = {
-    "linear": "the expected value",
-    "interval": "the expected value",
-    "ordered_logit": "the expected score",
-    "ordered_probit": "the expected score",
-}
 
 
 def study_section(fit: Fit) -> Section:
@@ -49,7 +44,7 @@ def _shareable(message: str) -> str:
 
 def _estimates(fit: Fit) -> list[Block]:
     simulated, estimates = fit.study.simulated, fit.estimates
-    target = _EFFECT_OF.get(fit.study.family, "the probability")
+    target = FAMILIES[fit.study.family].effect_on
     caption = f"Average marginal effects on {target} of {fit.outcome}"
     effects = effects_table(fit.posterior, caption, simulated, fit.outcome)
     blocks: list[Block] = [effects] if len(effects.frame) else []
