@@ -70,7 +70,7 @@ def test_two_files_join_on_ids_and_never_on_missing_ones():
     sample = build(people, ROUNDS, formula="won ~ r + sex", id="who")
     assert sample.rows.to_numpy().tolist() == [[1, "Male"], [0, "Male"], [0, "Female"]]
     assert sample.person.tolist() == [0, 0, 1]
-    found = sample.measurements["r"]
+    (found,) = sample.measurements["r"].values()
     assert found.answers["value"][found.answer].tolist() == [4, 3]
 
 
@@ -91,7 +91,7 @@ def test_recode_swaps_values_and_bounds_may_be_open():
     sample = build(data, family="interval", outcome=bounds, preferences={"r": own})
     expected = [[-inf, 1], [1, inf], [0, 1]]
     assert sample.rows[["lo", "hi"]].to_numpy().tolist() == expected
-    found = sample.measurements["r"]
+    (found,) = sample.measurements["r"].values()
     assert found.cells[["lower", "upper"]].to_numpy()[found.answer].tolist() == expected
 
 
@@ -169,7 +169,7 @@ def test_an_id_of_two_columns_joins_two_files():
     rounds = pd.DataFrame({"s": [11, 1, 11, 1], "n": [1, 11, 1, nan], "y": [0, 1, 1, 0]})
     sample = build(people, rounds, id=["Session", "subject"], rounds_id=("s", "n"))
     assert sample.people["id"].tolist() == ["11 / 1", "1 / 11"]
-    found = sample.measurements["r"]
+    (found,) = sample.measurements["r"].values()
     assert found.answers["value"][found.answer].tolist() == [4, 3]
 
 
@@ -214,7 +214,7 @@ def test_codes_may_end_an_answer_and_swapped_ones_are_refused():
 
     def read(data, safe, risky):
         codes = {"codes": {"safe": safe, "risky": risky}, "inconsistent": "count"}
-        return build(data, preferences={"r": r | codes}).measurements["r"]
+        return build(data, preferences={"r": r | codes}).measurements["r"]["holt_laury"]
 
     found = read(data, "for sure", "coin")
     assert found.answers["value"][found.answer].tolist() == [4 - count for count in counts]

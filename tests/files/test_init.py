@@ -62,7 +62,7 @@ def test_a_count_is_given_no_coding(draft, people):
     path = draft(people.assign(n_safe=np.arange(PEOPLE) % 9))
     with pytest.raises(InputError, match="coding"):
         load_study(path)
-    assert edited(path, "coding: ", "coding: safe_count ").preferences["r"].column == "n_safe"
+    assert edited(path, "coding: ", "coding: safe_count ").preferences["r"].first.column == "n_safe"
 
 
 def test_a_list_is_found_among_other_questions_and_its_codes_are_left_open(draft, people):
@@ -74,8 +74,8 @@ def test_a_list_is_found_among_other_questions_and_its_codes_are_left_open(draft
         load_study(path)
     study = edited(path, "# codes: {safe: Lottery A", "codes: {safe: Lottery A")
     assert list(study.preferences) == ["r"]
-    assert study.preferences["r"].columns == list(rows)
-    assert study.preferences["r"].inconsistent == "mistakes"
+    assert study.preferences["r"].first.columns == list(rows)
+    assert study.preferences["r"].first.inconsistent == "mistakes"
     assert len(build_sample(study).people) == PEOPLE
 
 
@@ -85,7 +85,7 @@ def test_risk_and_time_lists_whose_answers_name_the_options(draft, people):
     path.write_text(path.read_text().replace("  sooner: ", "  sooner: 100 "))
     study = edited(path, "  later: ", "  later: [105, 110, 120, 140] ")
     assert study.formula == "entered ~ r + log(delta) + gender"
-    assert study.preferences["delta"].codes == {"sooner": "Sooner", "later": "Later"}
+    assert study.preferences["delta"].first.codes == {"sooner": "Sooner", "later": "Later"}
 
 
 @pytest.mark.parametrize(
@@ -120,7 +120,7 @@ def test_an_otree_export(draft, people):
     frame["bret.1.player.boxes_collected"] = 10 + np.arange(PEOPLE)
     study = load_study(draft(frame))
     assert study.id == "participant.code"
-    assert study.preferences["r"].column == "bret.1.player.boxes_collected"
+    assert study.preferences["r"].first.column == "bret.1.player.boxes_collected"
     assert build_problem(study, build_sample(study)).outcome.name == "game.1.player.enter"
 
 
@@ -133,7 +133,7 @@ def test_users_text_stays_text(draft, people, text):
     frame[f"{text} boxes"] = np.arange(1, PEOPLE + 1)
     study = load_study(draft(frame, name="no: #1.csv"))
     assert study.data.path.name == "no: #1.csv"
-    assert study.preferences["r"].column == f"{text} boxes"
+    assert study.preferences["r"].first.column == f"{text} boxes"
     assert study.formula.startswith(f"`outcome {text}` ~")
     assert study.family == "logit"
 

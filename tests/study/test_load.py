@@ -31,7 +31,7 @@ def load(folder, text, encoding="utf-8", name="s.yaml"):
 def test_words_stay_words_and_numbers_are_numbers(tmp_path):
     study = load(tmp_path, TEXT)
     assert study.outcome.levels == ["No", "Yes"]
-    assert study.preferences["r"].box_value == 0.001
+    assert study.preferences["r"].first.box_value == 0.001
     assert study.keep == ["`player.age` > 17"]
     assert study.data_files() == [tmp_path / "a.csv"]
     assert Study.model_validate_json(study.model_dump_json()) == study
@@ -81,7 +81,7 @@ def test_based_on_merges_and_wealth_reaches_the_risk_task(tmp_path):
     time = "{task: time_list, column: t, coding: later_count, sooner: 1, later: 2, risk: r"
     text = f"based_on: ../s.yaml\nkeep: null\npreferences:\n  d: {time}"
     study = load(tmp_path / "sub", text + ", wealth: 7}")
-    assert (study.keep, study.preferences["r"].wealth) == ([], 7)
+    assert (study.keep, study.preferences["r"].first.wealth) == ([], 7)
     assert study.data.path.resolve() == tmp_path / "a.csv"
     with pytest.raises(InputError, match="add `wealth`"):
         load(tmp_path / "sub", text + "}")

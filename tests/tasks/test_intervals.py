@@ -7,9 +7,9 @@ from numpy import inf
 from numpy.testing import assert_allclose
 
 from prefreg.errors import InputError
-from prefreg.study.tasks import task_from
-from prefreg.tasks.measure import find_faults, measure
-from prefreg.tasks.simulate import choose
+from prefreg.study.preference import ElicitedPreference
+from prefreg.tasks import measure as measured
+from prefreg.tasks.task import Choosers
 from prefreg.tasks.utility import curved_discount
 
 LIST = {"task": "holt_laury", "coding": "safe_count"}
@@ -20,7 +20,20 @@ CUTOFFS = [-1.71282, -0.946837, -0.486575, -0.142632, 0.146363, 0.411456, 0.6761
 
 
 def task(keys, **more):
-    return task_from({"column": "x", "population": {"scale": "identity"}, **keys, **more})
+    keys = {"column": "x", "population": {"scale": "identity"}, **keys, **more}
+    return ElicitedPreference.model_validate(keys)
+
+
+def measure(task, choices):
+    return measured.measure(task.first, choices, task.scale, task.limits)
+
+
+def find_faults(task, choices):
+    return measured.find_faults(task.first, choices, task.scale)
+
+
+def choose(task, values, rng=None, error_rate=0.0, r=None):
+    return pd.DataFrame(task.first.choose(Choosers(values, r, rng, error_rate)))
 
 
 def bounds(task, answers):

@@ -134,7 +134,7 @@ def grows(base, per_input_mb=0):
 def tasks_of(studies):
     """For a job that takes only the tasks' payoffs from these study files."""
     return [
-        task.model_dump(mode="json", exclude={"population"})
+        task.first.model_dump(mode="json")
         for study in studies
         for task in STUDIES[study].preferences.values()
     ]

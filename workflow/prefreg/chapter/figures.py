@@ -18,8 +18,7 @@ from prefreg.reporting.figures import forest_figure
 from prefreg.reporting.fitted import Fit, load_fit
 from prefreg.reporting.style import COLOURS, GREY, house_style, new_figure, save_figure
 from prefreg.study.load import load_study
-from prefreg.study.tasks import GneezyPotters
-from prefreg.tasks.single_choices import stake_to_risk
+from prefreg.tasks.gneezy_potters import GneezyPotters
 
 _VERSION_COLOURS = {"published": COLOURS[0], "corrected": COLOURS[2]}
 _PANEL_TITLES = {"δ": "Weekly discount rate, δ", "r": "Relative risk aversion, r"}
@@ -80,11 +79,11 @@ def kernel_density(draws: Array) -> tuple[Array, Array]:
 @house_style()
 def stake_curve() -> Figure:
     """Figure 9.2: the risk aversion at which each stake is best."""
-    task = cast(GneezyPotters, load_study(STUDIES["trust_binary-published"]).preferences["r"])
+    task = cast(GneezyPotters, load_study(STUDIES["trust_binary-published"]).preferences["r"].first)
     stakes = np.arange(1, 1000) / 10
     figure = new_figure(4.8, 3.2)
     axes = figure.subplots()
-    axes.plot(stakes, stake_to_risk(task, stakes))
+    axes.plot(stakes, task.risk_at(stakes))
     axes.set(xlim=(0, 100), ylim=(0, 3))
     axes.set(xlabel="Tokens invested, x", ylabel="Relative risk aversion, r")
     axes.grid()

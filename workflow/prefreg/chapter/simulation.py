@@ -12,8 +12,7 @@ from prefreg.chapter.layouts import LAYOUTS, LOG_DENSITY
 from prefreg.chapter.printed import read_printed
 from prefreg.inference.posterior import Array
 from prefreg.study.load import load_study
-from prefreg.study.tasks import Task
-from prefreg.tasks.simulate import choose
+from prefreg.tasks.task import Choosers, Task
 
 MATCHES = 13
 _TRUST_POPULATION = {"mean(r)": 0.8, "sd(r)": 0.6, "df": 1.5}
@@ -56,11 +55,11 @@ def simulate(data_set: str, size: int, rng: Generator) -> pd.DataFrame:
 
 
 def _task(example: str, preference: str) -> Task:
-    return load_study(STUDIES[f"{example}-corrected"]).preferences[preference]
+    return load_study(STUDIES[f"{example}-corrected"]).preferences[preference].first
 
 
 def _answers(task: Task, values: Array) -> Array:
-    return np.asarray(choose(task, values)[task.answer_columns[0]], float)
+    return np.asarray(task.choose(Choosers(values))[task.answer_columns[0]], float)
 
 
 def _index(values: dict[str, float], people: pd.DataFrame) -> Array:
@@ -130,7 +129,7 @@ def _heaped_stakes(r: Array) -> Array:
 
     That rule's intervals overlap, so people round to tens except beside the two wide ends.
     """
-    fine = {"rounding": "none", "step": 0.1, "limits": None}
+    fine = {"rounding": "none", "step": 0.1}
     best = _answers(_task("trust_binary", "r").model_copy(update=fine), r)
     from_end = np.minimum(best, 100 - best)
     unit = np.select([from_end < 10, from_end < 15], [100, 1], 10)

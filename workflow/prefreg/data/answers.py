@@ -1,19 +1,20 @@
 """Finds each person's answers to the tasks, and applies the study's policies to them."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
-from prefreg.data.cautions import about_answers
 from prefreg.data.columns import as_numbers
 from prefreg.data.flow import Flow
 from prefreg.data.ids import varies
 from prefreg.data.values import mentions, place, shown, starts_with
 from prefreg.errors import InputError
 from prefreg.keys import suggest
-from prefreg.study.price_lists import PriceList
-from prefreg.study.tasks import Task
-from prefreg.tasks.measure import find_faults, measure
-from prefreg.tasks.measurement import Measurement
+from prefreg.study.preference import ElicitedPreference
+from prefreg.tasks.measure import Measurement, find_faults, measure
+from prefreg.tasks.reading import Scale
+from prefreg.tasks.task import Task
 
 _KEPT_AS = {
     ("missing", "keep"): "kept, on the assumption that it is missing at random",
@@ -29,51 +30,89 @@ _FAULTS = {
 }
 
 
-def measure_preferences(tasks: dict[str, Task], flow: Flow) -> dict[str, Measurement]:
+class _Asked(NamedTuple):
+    """One measure of one preference."""
+
+    preference: str
+    measure: str
+    keys: ElicitedPreference
+
+    @property
+    def task(self) -> Task:
+        return self.keys.measures[self.measure]
+
+    @property
+    def scale(self) -> Scale:
+        return self.keys.scale
+
+    @property
+    def name(self) -> str:
+        return self.preference + f" ({self.measure})" * (len(self.keys.measures) > 1)
+
+    @property
+    def section(self) -> str:
+        return ".".join(["preferences", self.preference, *self.keys.path_to(self.measure)])
+
+    def policy(self, fault: str) -> str | None:
+        return self.keys.missing if fault == "missing" else self.task.policy(fault)
+
+    def faults(self, choices: pd.DataFrame, source: str) -> pd.DataFrame:
+        return find_faults(self.task, choices, self.scale, source)
+
+
+def measure_preferences(
+    preferences: dict[str, ElicitedPreference], flow: Flow
+) -> dict[str, dict[str, Measurement]]:
     """Drop the people that the policies leave out, and measure the others."""
-    for name, task in tasks.items():
-        choices, source = _choices(task, flow)
-        _refuse_swapped_codes(name, task, choices, source)
-        flow.notes.extend(about_answers(name, task, choices))
+    measures = [
+        _Asked(name, each, keys) for name, keys in preferences.items() for each in keys.measures
+    ]
+    for asked in measures:
+        choices, source = _choices(asked.task, flow)
+        _refuse_swapped_codes(asked, choices, source)
+        values = choices[asked.task.answer_columns].to_numpy()
+        flow.notes.extend(asked.task.cautions(asked.name, values, asked.scale))
     # All drops come first, so that nobody who leaves anyway calls for a policy or is counted.
     for fault in _FAULTS:
-        for name, task in tasks.items():
-            if getattr(task, fault, None) == "drop":
-                found = find_faults(task, *_choices(task, flow))[fault].to_numpy()
-                flow.drop(f"{_FAULTS[fault].capitalize()} for {name}", found[flow.person])
-    measurements = {}
-    for name, task in tasks.items():
-        choices, source = _choices(task, flow)
-        for fault, found in find_faults(task, choices, source).items():
+        for asked in measures:
+            if asked.policy(fault) == "drop":
+                found = asked.faults(*_choices(asked.task, flow))[fault].to_numpy()
+                flow.drop(f"{_FAULTS[fault].capitalize()} for {asked.name}", found[flow.person])
+    measurements: dict[str, dict[str, Measurement]] = {name: {} for name in preferences}
+    for asked in measures:
+        choices, source = _choices(asked.task, flow)
+        for fault, found in asked.faults(choices, source).items():
             if found.any():
-                flow.notes.append(_account_for(name, task, str(fault), found, source))
+                flow.notes.append(_account_for(asked, str(fault), found, source))
         if choices.isna().all(axis=None):
-            raise InputError(f"{place(flow.table[task.answer_columns[0]])} has no answers.")
-        measurements[name] = measure(task, choices, source)
+            raise InputError(f"{place(flow.table[asked.task.answer_columns[0]])} has no answers.")
+        measurements[asked.preference][asked.measure] = measure(
+            asked.task, choices, asked.scale, asked.keys.limits, source
+        )
     return measurements
 
 
-def _refuse_swapped_codes(name: str, task: Task, choices: pd.DataFrame, source: str) -> None:
+def _refuse_swapped_codes(asked: _Asked, choices: pd.DataFrame, source: str) -> None:
     """Every policy for inconsistent answers would hide this, and `count` would reverse the sign."""
-    if not (isinstance(task, PriceList) and task.codes):
+    if not asked.task.answer_codes:
         return
     stated, swapped = (
-        find_faults(task, each, source)["inconsistent"].sum() for each in (choices, 1 - choices)
+        asked.faults(each, source)["inconsistent"].sum() for each in (choices, 1 - choices)
     )
     # Random answers are inconsistent either way, and the excess is then under 4 standard errors.
     if stated > 2 * swapped and stated - swapped > 4 * np.sqrt(stated + swapped):
         raise InputError(
-            f"preferences.{name}: {stated:,} people's answers are inconsistent, but {swapped:,} "
+            f"{asked.section}: {stated:,} people's answers are inconsistent, but {swapped:,} "
             "would be with the two `codes` swapped. Swap them, or check that `columns` and the "
             "payoffs are in the same order."
         )
 
 
-def _account_for(name: str, task: Task, fault: str, found: pd.Series, source: str) -> str:
+def _account_for(asked: _Asked, fault: str, found: pd.Series, source: str) -> str:
     """A note on the people kept despite a fault, or a request for a policy."""
-    policy = getattr(task, fault)
-    count = f"{found.sum():,} of {len(found):,} people gave {_FAULTS[fault]} for {name}"
-    if policy or getattr(task, "inconsistent", None) == "mistakes":
+    task, policy = asked.task, asked.policy(fault)
+    count = f"{found.sum():,} of {len(found):,} people gave {_FAULTS[fault]} for {asked.name}"
+    if policy or task.policy("inconsistent") == "mistakes":
         return f"{count}: {_KEPT_AS[fault, policy]}."
     options = ["keep"] if fault == "dominated" else ["count"]
     if fault == "inconsistent" and len(task.answer_columns) > 1:
@@ -81,7 +120,7 @@ def _account_for(name: str, task: Task, fault: str, found: pd.Series, source: st
     lines = " or ".join(f"`{fault}: {option}`" for option in [*options, "drop"])
     raise InputError(
         f"{count}, first in {source}, column '{task.answer_columns[0]}', row "
-        f"{found.index[found.to_numpy()][0]}. Under `preferences.{name}`, add {lines}."
+        f"{found.index[found.to_numpy()][0]}. Under `{asked.section}`, add {lines}."
     )
 
 
@@ -98,8 +137,8 @@ def _choices(task: Task, flow: Flow) -> tuple[pd.DataFrame, str]:
                 "person: check `id`, or choose rows with `keep`."
             )
         column = column.iloc[first]
-        if isinstance(task, PriceList) and task.codes:
-            numbers[name] = _options_taken(column, *(task.codes[each] for each in task.options))
+        if task.answer_codes:
+            numbers[name] = _options_taken(column, *task.answer_codes)
         else:
             numbers[name] = as_numbers(column, column.attrs["source"]).to_numpy()
     return pd.DataFrame(numbers, column.index), column.attrs["source"]

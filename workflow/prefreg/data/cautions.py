@@ -7,9 +7,7 @@ import pandas as pd
 
 from prefreg.data.values import labels_of
 from prefreg.expressions.formula import read_formula
-from prefreg.study.price_lists import PriceList
 from prefreg.study.schema import Study
-from prefreg.study.tasks import GneezyPotters, Task
 
 _MISSING_CODES = (-9999, -999, -99, -98, -88, -77, -9, 99, 999, 9999)
 _NO_ANSWER = re.compile(r"n.t know|no answer|refus|prefer not|not applicable|missing", re.I)
@@ -18,7 +16,7 @@ _NO_ANSWER = re.compile(r"n.t know|no answer|refus|prefer not|not applicable|mis
 def about_formula(study: Study, columns: dict[str, pd.Series]) -> Iterator[str]:
     """Preferences that were forgotten, and codes that are taken for quantities."""
     terms = read_formula(study.formula)[1]
-    curves = [getattr(task, "risk", None) for task in study.preferences.values()]
+    curves = [t.depends_on for each in study.preferences.values() for t in each.measures.values()]
     for name in study.preferences:
         if name not in terms.columns + curves:
             yield f"The preference {name} is not in the formula, so it has no effect to report."
@@ -43,27 +41,3 @@ def _like_no_answer(values: set[float], labels: dict[float, str]) -> list[float]
     if rest and min(rest) >= 0:
         codes.update(code for code in _MISSING_CODES if not 0 < code <= 2 * max(rest))
     return sorted(codes & values)
-
-
-def about_answers(name: str, task: Task, choices: pd.DataFrame) -> Iterator[str]:
-    """Answers whose default reading is open to doubt."""
-    answers = choices.iloc[:, 0]
-    if isinstance(task, PriceList) and task.coding == "switch_row":
-        never = task.length + 1
-        if answers.isna().any() and not (answers == never).any():
-            yield (
-                f"A blank switch row for {name} is taken as no answer. If it means never "
-                f"switching, add `recode: {{{task.column}: {{null: {never}}}}}`."
-            )
-    if isinstance(task, GneezyPotters):
-        if task.scale == "log" and (count := (answers == task.endowment).sum()):
-            yield (
-                f"{count:,} of {answers.count():,} people invested everything, which the log scale "
-                f"reads as {name} just above 0. To allow risk seeking, use "
-                "`population: {scale: identity}`."
-            )
-        if answers.max() <= task.endowment / 10:
-            yield (
-                f"No stake for {name} is above a tenth of `endowment`. Check that both are in the "
-                "same units."
-            )

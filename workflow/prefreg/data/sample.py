@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from prefreg.tasks.measurement import Measurement
+from prefreg.tasks.measure import Measurement
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,8 @@ class Sample:
     people: pd.DataFrame  # "id" (text), and the used columns that are constant within everyone
     rows: pd.DataFrame  # every used column, sorted by person
     person: pd.Series  # for each row, its position in `people`
-    measurements: dict[str, Measurement]  # by preference, in the order of `people`
+    measurements: dict[
+        str, dict[str, Measurement]
+    ]  # by preference and measure, ordered as `people`
     flow: pd.DataFrame  # step, dropped, remaining (rows), people (remaining)
     notes: list[str]  # sentences for the screen and the report, with no row-level data

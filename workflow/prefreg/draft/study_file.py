@@ -9,7 +9,7 @@ from prefreg.data.cells import as_text
 from prefreg.data.files import read_table
 from prefreg.draft import roles
 from prefreg.draft.quoting import entry, one_line, scalar, term
-from prefreg.draft.tasks import UNKNOWN, TaskDraft, find_tasks
+from prefreg.draft.recognition import UNKNOWN, TaskDraft, find_tasks
 from prefreg.errors import InputError
 from prefreg.study.schema import DataFile
 
@@ -79,8 +79,8 @@ def _preferences(tasks: list[TaskDraft], table: pd.DataFrame) -> dict[str, TaskD
     """The first risk task and the first time task, under names that no column has."""
     columns = {column.casefold() for column in table.columns}
     chosen: dict[str, TaskDraft] = {}
-    for task in sorted(tasks, key=lambda task: task.measures_time) or [UNKNOWN]:
-        name = "delta" if task.measures_time else "r"
+    for task in sorted(tasks, key=lambda task: task.preference != "r") or [UNKNOWN]:
+        name = task.preference
         while name in columns:
             name += "_task"
         chosen.setdefault(name, task)

@@ -7,8 +7,7 @@ from prefreg.model.matrix import Array
 from prefreg.model.problem import Floats, Ints, Record
 from prefreg.model.scales import to_natural
 from prefreg.study.schema import Study
-from prefreg.study.tasks import Task
-from prefreg.tasks.measurement import Measurement
+from prefreg.tasks.measure import Measurement
 
 
 class Answers(Record):
@@ -26,20 +25,20 @@ class RawChoices(Record):
 
 
 def raw_choices(study: Study, sample: Sample) -> RawChoices:
-    """The raw choice and the midpoint of every answer to every task."""
+    """The raw choice and the midpoint of every answer to each preference's first task."""
     return RawChoices(
         preferences={
-            name: describe_answers(task, sample.measurements[name])
-            for name, task in study.preferences.items()
+            name: describe_answers(next(iter(sample.measurements[name].values())))
+            for name in study.preferences
         }
     )
 
 
-def describe_answers(task: Task, measurement: Measurement) -> Answers:
+def describe_answers(measurement: Measurement) -> Answers:
     """An answer with mistakes is described by the cells in which it has fewest."""
     cells = measurement.cells
-    floor, ceiling = task.limits or (-np.inf, np.inf)
-    low, high = np.sort(to_natural(task.scale, np.array([-np.inf, np.inf])))
+    floor, ceiling = measurement.limits or (-np.inf, np.inf)
+    low, high = np.sort(to_natural(measurement.scale, np.array([-np.inf, np.inf])))
     lower, upper = cells["lower"].to_numpy(float), cells["upper"].to_numpy(float)
     # A limit only stands in for an open end, unless the scale itself ends there.
     below = (lower <= floor) & ((lower > low) | np.isinf(lower))
@@ -47,7 +46,7 @@ def describe_answers(task: Task, measurement: Measurement) -> Answers:
     unanswered = (lower <= max(floor, low)) & (upper >= min(ceiling, high))
     midpoint = _midpoints(lower, upper, below, above)
     table = cells.assign(midpoint=np.where(unanswered, np.nan, midpoint), is_open=below | above)
-    best = table[table["mistakes"] == table.groupby("answer")["mistakes"].transform("min")]
+    best = table[measurement.likeliest_cells()]
     by_answer = best.groupby("answer").agg({"midpoint": "mean", "is_open": "max"})
     by_answer = by_answer.reindex(range(len(measurement.answers)))
     return Answers(

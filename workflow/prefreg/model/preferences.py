@@ -24,7 +24,6 @@ from prefreg.model.problem import Curvature, Preference
 from prefreg.model.rank import require_full_rank
 from prefreg.model.scales import to_population
 from prefreg.study.preference import LOG_TERMS
-from prefreg.study.price_lists import PriceList, TimeList
 from prefreg.study.schema import Study
 
 
@@ -94,24 +93,27 @@ def build_preference(
     name: str, study: Study, sample: Sample, factor: Factor | None, mean: Design, book: PriorBook
 ) -> tuple[Preference, Spread]:
     """A preference, and the rough spread of its regressor."""
-    task, measurement = study.preferences[name], sample.measurements[name]
+    keys = study.preferences[name]
+    measurement, *others = sample.measurements[name].values()
+    if others:
+        raise InputError(f"preferences.{name}: only one measure can be fitted.")
     cells = measurement.cells
-    midpoints = describe_answers(task, measurement).midpoint[measurement.answer]
+    midpoints = describe_answers(measurement).midpoint[measurement.answer]
     if np.isnan(midpoints).all():
         raise InputError(f"preferences.{name}: nobody in the sample answered the task.")
     edges = cells[["lower", "upper"]].to_numpy(float).ravel()
-    on_scale = to_population(task.scale, midpoints), to_population(task.scale, edges)
-    if not task.population.jacobian and (task.scale == "identity" or on_scale[1].max() == np.inf):
+    on_scale = to_population(keys.scale, midpoints), to_population(keys.scale, edges)
+    if not keys.population.jacobian and (keys.scale == "identity" or on_scale[1].max() == np.inf):
         raise InputError(
             f"preferences.{name}: `jacobian: false` needs a log scale, and `limits` that close the "
             "open intervals. Without them the posterior is improper."
         )
     population, sd_prior = population_defaults(*on_scale)
     natural = factor is None or factor.is_column
-    mistakes = isinstance(task, PriceList) and task.inconsistent == "mistakes"
+    mistakes = keys.first.policy("inconsistent") == "mistakes"
     preference = Preference(
         name=name,
-        scale=task.scale,
+        scale=keys.scale,
         regressor="natural" if natural else "population",
         term=factor.label if factor else name,
         answer=measurement.answer,
@@ -123,19 +125,19 @@ def build_preference(
         mistake_prior=book.prior(MISTAKE_RATE, f"mistakes({name})") if mistakes else None,
         mean=with_priors(mean, book, population, population=name),
         sd_prior=book.prior(sd_prior, f"sd({name})"),
-        jacobian=task.population.jacobian,
+        jacobian=keys.population.jacobian,
         curvature=_curvature(name, study, cells),
     )
     return preference, robust_spread(midpoints, edges) if natural else robust_spread(*on_scale)
 
 
 def _curvature(name: str, study: Study, cells: pd.DataFrame) -> Curvature | None:
-    task = study.preferences[name]
-    if not (isinstance(task, TimeList) and task.risk):
+    task = study.preferences[name].first
+    if not task.depends_on:
         return None
     return Curvature(
-        risk=list(study.preferences).index(task.risk),
-        wealth=task.wealth,
+        risk=list(study.preferences).index(task.depends_on),
+        wealth=task.model_dump()["wealth"],
         lower_amounts=cells[["lower_sooner", "lower_later"]].to_numpy(),
         upper_amounts=cells[["upper_sooner", "upper_later"]].to_numpy(),
     )

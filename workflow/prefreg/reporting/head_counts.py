@@ -22,12 +22,13 @@ def head_counts(intervals: pd.DataFrame, tasks: Mapping[str, Any]) -> dict[str, 
     """
     counts = {}
     for name, rows in intervals.groupby("preference", sort=False):
-        task = tasks[str(name)]
+        keys = tasks[str(name)]
+        task = next(iter(keys.get("measures", {name: keys}).values()))  # older records are flat
         rows = rows[["choice", "lower", "upper", "people"]].sort_values(_BOUNDS)
         if task.get("columns"):
             rows = _by_interval(rows)
         # A limit caps an open end, unless it is the zero at which a positive preference begins.
-        ends = [-np.inf, np.inf, *filter(None, task.get("limits") or [])]
+        ends = [-np.inf, np.inf, *filter(None, keys.get("limits") or [])]
         rows["open"] = rows[_BOUNDS].isin(ends).any(axis="columns")
         supplied = task["task"] == "interval"
         if supplied or len(rows) > _MOST_ROWS:

@@ -10,8 +10,7 @@ from prefreg.expressions.formula import read_formula, read_terms
 from prefreg.simulation.outcomes import Truth, draw_outcome
 from prefreg.study.preference import LOG_TERMS
 from prefreg.study.schema import Study
-from prefreg.study.tasks import Bounds
-from prefreg.tasks.simulate import choose
+from prefreg.tasks.task import Choosers
 from prefreg.tasks.utility import Floats
 
 Columns = Mapping[str, Floats]
@@ -21,7 +20,6 @@ _NATURAL: dict[str, Callable[[Floats], Floats]] = {
     "log": np.exp,
     "log1m": lambda value: 1 - np.exp(value),
 }
-_BOUNDS_WIDTH = 1.0
 
 
 @dataclass(frozen=True)
@@ -119,11 +117,7 @@ def _deviations(study: Study, truth: Truth, people: int, rng: np.random.Generato
 def _answers(
     study: Study, name: str, truth: Truth, preferences: Columns, rng: np.random.Generator
 ) -> pd.DataFrame:
-    task, natural = study.preferences[name], regressors(study, preferences)
-    if isinstance(task, Bounds):
-        # The grid is placed at random, so that it says nothing of where in a cell the value lies.
-        start = preferences[name] - _BOUNDS_WIDTH * rng.random(len(preferences[name]))
-        ends = np.sort(_NATURAL[task.scale](start[:, None] + [0, _BOUNDS_WIDTH]))
-        return pd.DataFrame(ends, columns=task.answer_columns)
-    risk = natural.get(getattr(task, "risk", None) or "")
-    return choose(task, natural[name], rng, truth.get(f"mistakes({name})", 0.0), risk)
+    preference, natural = study.preferences[name], regressors(study, preferences)
+    risk, errors = natural.get(preference.first.depends_on or ""), truth.get(f"mistakes({name})", 0)
+    people = Choosers(natural[name], risk, rng, errors, preference.scale)
+    return pd.DataFrame(preference.first.choose(people))

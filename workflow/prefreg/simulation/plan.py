@@ -17,12 +17,13 @@ from prefreg.keys import (
     tidy_section,
 )
 from prefreg.study.load import study_from, validated
-from prefreg.study.preference import LOG_TERMS, Scale
-from prefreg.study.price_lists import PriceList, TimeList
+from prefreg.study.preference import LOG_TERMS
 from prefreg.study.sampling import Sampling
 from prefreg.study.schema import Study
-from prefreg.study.tasks import TASKS, AnyTask, Task
 from prefreg.study.text import read_yaml
+from prefreg.tasks import AnyTask, kind_of
+from prefreg.tasks.reading import Scale
+from prefreg.tasks.task import Task
 
 # How answers are recorded and analysed is the plan's own business.
 _RECORDING = {"column", "columns", "coding", "codes", "inconsistent", "dominated", "missing"}
@@ -34,13 +35,10 @@ def _with_column(given: Any) -> Any:
     if not isinstance(given, Mapping):
         return given
     keys = {as_keyword(key): value for key, value in given.items()}
-    if (name := as_keyword(keys.get("task"))) == "interval":
-        raise WrongKey("a plan needs a task with payoffs.", "task")
+    recording = kind_of(keys).planned_keys()
     for key in sorted(keys.keys() & (_RECORDING | _UNSIMULATED)):
         raise WrongKey("leave it out. A plan takes only a task's payoffs and wealth.", key)
-    if (kind := TASKS.get(name)) and issubclass(kind, PriceList):
-        keys["coding"] = f"{kind.options[0]}_count"
-    return keys | {"column": "choice"}
+    return keys | recording
 
 
 class AssumedPopulation(Section):
@@ -102,7 +100,7 @@ class Plan(Section):
 
     @model_validator(mode="after")
     def _check_tasks(self) -> Self:
-        if len({isinstance(task, TimeList) for task in self.tasks.values()}) > 1:
+        if len({task.preference for task in self.tasks.values()}) > 1:
             raise WrongKey("a time list and a risk task measure different preferences.", "tasks")
         if self.preference == "delta" and self.population.scale != "log":
             raise WrongKey("a time list needs `scale: log`, for a positive rate.", "population")
@@ -110,7 +108,7 @@ class Plan(Section):
 
     @property
     def preference(self) -> str:
-        return "delta" if any(isinstance(task, TimeList) for task in self.tasks.values()) else "r"
+        return next(iter(self.tasks.values())).preference
 
     @property
     def term(self) -> str:

@@ -1,13 +1,16 @@
-"""The keys that every preference has, whatever task measured it."""
+"""The keys of a preference: its population, and the tasks that measured it."""
 
-from collections.abc import Iterable
-from typing import ClassVar, Literal, Self
+import keyword
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
-from prefreg.keys import Section, WrongKey
+from prefreg.keys import Section, WrongKey, as_keyword, suggest
+from prefreg.tasks import AnyTask, kind_of, task_from
+from prefreg.tasks.reading import Scale
+from prefreg.tasks.task import Task
 
-Scale = Literal["identity", "log", "log1m"]
 # How a formula writes a preference on each log scale.
 LOG_TERMS = {"log": "log({})", "log1m": "log(1 - {})"}
 
@@ -35,11 +38,13 @@ class Population(Section):
     )
 
 
-class Preference(Section):
-    """Keys of every task."""
+class ElicitedPreference(Section):
+    """A preference's keys. With one measure, that task's keys may stand among them."""
 
-    default_scale: ClassVar[Scale] = "identity"
-
+    measures: dict[str, AnyTask] = Field(
+        min_length=1,
+        description="For each measure's name, a task's keys. The first sets the units.",
+    )
     missing: Literal["drop", "keep"] = Field(
         "drop",
         description="People with no answer. `keep` allows them any value of the preference, and "
@@ -53,39 +58,70 @@ class Preference(Section):
         description="How the preference is spread across people.",
     )
 
+    @classmethod
+    def from_shorthand(cls, given: Any) -> Any:
+        if isinstance(given, Mapping) and "measures" in map(as_keyword, given):
+            return given
+        known = [*cls.model_fields, *kind_of(given).model_fields]
+        for key in given:
+            if as_keyword(key) not in known:
+                raise WrongKey(f"unknown key. {suggest(as_keyword(key), known)}", str(key))
+        own = {key: given[key] for key in given if as_keyword(key) in cls.model_fields}
+        task = task_from({key: given[key] for key in given if key not in own})
+        return own | {"measures": {task.task: task}}
+
     @model_validator(mode="after")
     def _check_limits(self) -> Self:
         if self.limits and not self.limits[0] < self.limits[1]:
             raise WrongKey("the lower limit must come first.", "limits")
+        if self.limits and self.first.depends_on:
+            raise WrongKey("bounds that move with `risk` cannot have limits.", "limits")
         return self
+
+    @property
+    def first(self) -> Task:
+        """The task that sets the units."""
+        return next(iter(self.measures.values()))
 
     @property
     def scale(self) -> Scale:
         """The population's scale, stated or by default."""
-        return self.population.scale or self.default_scale
+        return self.population.scale or self.first.default_scale
 
     @property
     def answer_columns(self) -> list[str]:
-        """The data columns that hold the task's answers."""
-        raise NotImplementedError
+        """The data columns that hold the answers to all its tasks."""
+        return [column for task in self.measures.values() for column in task.answer_columns]
+
+    def path_to(self, measure: str) -> tuple[str, ...]:
+        """The keys between the preference's name and a measure's own keys."""
+        return () if list(self.measures) == [self.first.task] else ("measures", measure)
 
 
-class Choice(Preference):
-    """Keys of every task that has payoffs."""
+def _linked(given: dict[str, ElicitedPreference]) -> dict[str, ElicitedPreference]:
+    """Risk tasks take the wealth of the tasks whose cut-offs move with them."""
+    linked: dict[str, ElicitedPreference] = {}
+    for name, preference in given.items():
+        if not name.isidentifier() or keyword.iskeyword(name):
+            raise WrongKey("give the preference a plain name, such as r or delta.", name)
+        for measure, task in preference.measures.items():
+            if risk := task.depends_on:
+                path = (name, *preference.path_to(measure))
+                linked[risk] = _sharing_wealth(linked.get(risk), task, path)
+        linked[name] = preference
+    return linked
 
-    dominated: Literal["drop", "keep"] | None = Field(
-        None,
-        description="People whose choice is best for no value of the preference. `keep` gives "
-        "them the nearest choice's interval. Required if there are any.",
-    )
-    wealth: float = Field(
-        0.0,
-        ge=0,
-        allow_inf_nan=False,
-        description="Background wealth added to every payoff, in the payoffs' units.",
-    )
 
-    def check_losses(self, payoffs: Iterable[float]) -> None:
-        """Utility is defined only for sums that are not negative."""
-        if (worst := min(payoffs)) + self.wealth < 0:
-            raise ValueError(f"a payoff of {worst:g} needs `wealth` of at least {-worst:g}.")
+def _sharing_wealth(
+    risk: ElicitedPreference | None, task: Task, path: tuple[str, ...]
+) -> ElicitedPreference:
+    if risk is None or risk.first.preference not in ("r", ""):
+        raise WrongKey("name a risk preference that is defined above this one.", *path, "risk")
+    try:
+        measures = {name: each.sharing_wealth_with(task) for name, each in risk.measures.items()}
+    except ValueError as error:
+        raise WrongKey(str(error), *path, "wealth") from None
+    return risk.model_copy(update={"measures": measures})
+
+
+Preferences = Annotated[dict[str, ElicitedPreference], AfterValidator(_linked)]

@@ -1,5 +1,6 @@
 """Writes docs/study-files.md from the schema: python -m prefreg.study.reference > that file."""
 
+import inspect
 import json
 from collections.abc import Collection
 
@@ -7,11 +8,12 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from prefreg.keys import keywords
-from prefreg.study.preference import Choice, Population, Preference
-from prefreg.study.price_lists import LotteryPair, PriceList
+from prefreg.study.preference import ElicitedPreference, Population
 from prefreg.study.sampling import Sampling
 from prefreg.study.schema import Contrast, DataFile, Outcome, Study
-from prefreg.study.tasks import TASKS
+from prefreg.tasks import TASKS
+from prefreg.tasks.holt_laury import LotteryPair
+from prefreg.tasks.task import Task
 
 _OPENING = """\
 <!-- Generated: python -m prefreg.study.reference > docs/study-files.md -->
@@ -79,27 +81,37 @@ def _section(title: str, model: type[BaseModel], without: Collection[str] = ()) 
     return "\n".join(lines) + "\n"
 
 
+def _inherited(kind: type[Task]) -> set[str]:
+    """Keys that a base class describes, or that a subclass will."""
+    own = inspect.get_annotations(kind)
+    fields = kind.model_fields.items()
+    return {name for name, field in fields if name not in own or not field.description}
+
+
+def _heading(kind: type[Task]) -> str:
+    names = [name for name, task in TASKS.items() if issubclass(task, kind)]
+    return f"Shared by {', '.join(f'`{n}`' for n in names)}" if names[1:] else f"`task: {names[0]}`"
+
+
 def reference_page() -> str:
     """The reference for study files, in Markdown."""
-    common = Choice.model_fields.keys()
-    in_lists = PriceList.model_fields.keys() - {"coding"}
+    # Keys that several tasks inherit are listed once.
+    shared = dict.fromkeys(
+        base
+        for task in TASKS.values()
+        for base in reversed(task.__mro__[1:])
+        if issubclass(base, Task) and base.model_fields.keys() - _inherited(base)
+    )
     tasks = [
-        _section(
-            f"`task: {name}`",
-            task,
-            {"task", *(in_lists if issubclass(task, PriceList) else common)},
-        )
-        for name, task in TASKS.items()
+        _section(_heading(kind), kind, _inherited(kind)) for kind in (*shared, *TASKS.values())
     ]
     sections = [
         _OPENING,
         _section("Top level", Study, {"name"}),
         _section("`data` and `rounds`", DataFile),
         _section("`outcome`", Outcome),
-        _section("Every preference", Preference),
+        _section("Every preference", ElicitedPreference),
         _section("A preference's `population`", Population),
-        _section("Every task but `interval`", Choice, Preference.model_fields),
-        _section("Both price lists", PriceList, {"coding", *common}),
         *tasks,
         _section("A row of `lotteries`", LotteryPair),
         _section("A contrast in `effects`", Contrast),

@@ -1,6 +1,5 @@
 """The keys of a study file. Their descriptions become docs/study-files.md."""
 
-import keyword
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
@@ -16,10 +15,8 @@ from pydantic import (
 from prefreg.families import FAMILIES
 from prefreg.keys import ONE_OR_MORE, Money, Section, Value, WrongKey, tidy_section
 from prefreg.study.densities import PriorText
-from prefreg.study.preference import Choice
-from prefreg.study.price_lists import TimeList
+from prefreg.study.preference import Preferences
 from prefreg.study.sampling import Sampling
-from prefreg.study.tasks import AnyTask, Task
 
 if TYPE_CHECKING:
     FamilyName = str
@@ -156,8 +153,8 @@ class Study(Section):
     intercept: bool = Field(
         False, description="`true` keeps a constant beside an ordered model's cut-points."
     )
-    preferences: dict[str, AnyTask] = Field(
-        {}, description="For each preference's name in the formula, the task that measured it."
+    preferences: Preferences = Field(
+        {}, description="For each preference's name in the formula, how it was measured."
     )
     priors: dict[str, PriorText] = Field(
         {},
@@ -195,18 +192,6 @@ class Study(Section):
             raise ValueError("write it as `outcome ~ terms`, such as `entered ~ r + female`.")
         return formula
 
-    @field_validator("preferences")
-    @classmethod
-    def _link_preferences(cls, given: dict[str, Task]) -> dict[str, Task]:
-        linked: dict[str, Task] = {}
-        for name, task in given.items():
-            if not name.isidentifier() or keyword.iskeyword(name):
-                raise WrongKey("give the preference a plain name, such as r or delta.", name)
-            if isinstance(task, TimeList) and task.risk:
-                linked[task.risk] = _with_wealth(linked.get(task.risk), task.wealth, name)
-            linked[name] = task
-        return linked
-
     @model_validator(mode="after")
     def _check_together(self) -> Self:
         if (self.rounds or self.rounds_id) and not self.id:
@@ -217,16 +202,3 @@ class Study(Section):
                 problem = f"it does not apply to family {self.family}, only to {others}."
                 raise WrongKey(problem, "outcome", key)
         return self
-
-
-def _with_wealth(risk: Task | None, wealth: float, time_list: str) -> Task:
-    """The risk task, at the wealth of the time list that depends on it."""
-    if risk is None or isinstance(risk, TimeList):
-        raise WrongKey("name a risk preference that is defined above this one.", time_list, "risk")
-    if not isinstance(risk, Choice):
-        return risk
-    if getattr(risk, "cutoffs", None):
-        raise WrongKey("wealth cannot move the risk task's stated `cutoffs`.", time_list, "wealth")
-    if risk.wealth not in (0, wealth):
-        raise WrongKey(f"the risk task has a wealth of {risk.wealth:g}.", time_list, "wealth")
-    return risk.model_copy(update={"wealth": wealth})

@@ -1,22 +1,22 @@
 """What each task's reader makes of the distinct answers, before any policy is applied."""
 
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from prefreg.errors import InputError
 from prefreg.tasks.utility import Floats
 
+Scale = Literal["identity", "log", "log1m"]  # of a value, its log, or log(1 - value)
 FAULTS = ["missing", "inconsistent", "dominated"]
 
 
 class Reading(NamedTuple):
-    """A Measurement's two tables. `answers` also has a true-or-false column for each fault."""
+    """The columns of a Measurement's two tables. `answers` also has one for each fault."""
 
-    answers: pd.DataFrame
-    cells: pd.DataFrame
+    answers: dict[str, Any]
+    cells: dict[str, Any]
 
 
 class BadAnswer(InputError):
@@ -36,7 +36,7 @@ def one_cell_each(lower: Floats, upper: Floats, **answers: ArrayLike) -> Reading
         "upper": np.where(np.isnan(upper), np.inf, upper),
         "mistakes": 0,
     }
-    return Reading(pd.DataFrame(usual | answers), pd.DataFrame(cells))
+    return Reading(usual | answers, cells)
 
 
 def from_numbers(values: Floats, lower: Floats, upper: Floats, **faults: ArrayLike) -> Reading:

@@ -32,6 +32,17 @@ def log_certainty_equivalent(
     return (top + np.log1p((chances * np.expm1(exponents - top[..., None])).sum(axis=-1))) / power
 
 
+def best_lottery(lotteries: Sequence[Lottery], r: Floats, wealth: float) -> NDArray[np.int64]:
+    """For each r, the position of the lottery with the highest expected utility."""
+    best, highest = np.zeros(len(r), np.int64), np.full(len(r), -np.inf)
+    for position, lottery in enumerate(lotteries):
+        payoffs, chances = np.transpose(lottery)
+        worth = log_certainty_equivalent(r, payoffs, chances, wealth)
+        best[worth > highest] = position
+        highest = np.maximum(worth, highest)
+    return best
+
+
 def curved_discount(r: ArrayLike, wealth: float, sooner: ArrayLike, later: ArrayLike) -> Floats:
     """The δ at which 1 + δ = (u(w + later) - u(w)) / (u(w + sooner) - u(w))."""
     power, sooner = _curvature(r), np.asarray(sooner, float)
