@@ -6,9 +6,9 @@ import pytest
 
 from prefreg.chapter.catalogue import SENSITIVITY, STUDIES
 from prefreg.chapter.cleaning import clean
-from prefreg.chapter.simulation import simulate, truth
 from prefreg.chapter.sources import STAND_INS, locate
 from prefreg.chapter.stand_in import write_stand_in
+from prefreg.chapter.stand_in_people import simulate, truth
 from prefreg.data.selection import build_sample
 from prefreg.inference.fit import fit_problem
 from prefreg.model.assembly import build_problem

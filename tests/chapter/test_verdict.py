@@ -5,9 +5,9 @@ import shutil
 
 import pytest
 
+from prefreg.chapter.audit import sections
 from prefreg.chapter.catalogue import STUDIES
 from prefreg.chapter.printed import read_printed
-from prefreg.chapter.report import sections
 from prefreg.chapter.verdict import read_verdict, verify, write_verdict
 from prefreg.errors import PrefregError
 from prefreg.reporting.report.blocks import Callout

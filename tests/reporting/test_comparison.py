@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from prefreg.checks.loo import loo_table
-from prefreg.reporting.comparison import side_by_side
+from prefreg.model.estimand import Estimand
+from prefreg.reporting.comparison import loo_table, side_by_side
 from prefreg.reporting.fitted import load_fit
 from prefreg.reporting.store import save_fit
 from prefreg.reporting.study_tables import effects_table, estimates_table
@@ -29,9 +29,13 @@ def test_divergences_are_printed_on_every_table(fit):
 
 def test_the_terminal_table_leaves_out_single_categories(make_posterior):
     posterior = make_posterior()
-    names = ["mfx:r", "mfx:r|female=1", "mfx:r|trust=1"]
-    posterior = replace(posterior, effects=dict.fromkeys(names, posterior.log_prior))
-    assert [row[0] for row in effects_table(posterior, outcome="trust").cells] == [
+    r = Estimand(variable="r")
+    records = [r, r.replace(by="female", group="1"), r.replace(outcome="trust", category="1")]
+    named = {record.name: record for record in records}
+    posterior = replace(
+        posterior, effects=dict.fromkeys(named, posterior.log_prior), estimands=named
+    )
+    assert [row[0] for row in effects_table(posterior).cells] == [
         "r",
         "r|female=1",
     ]
@@ -102,7 +106,11 @@ def test_loo_warns_of_a_person_who_decides_the_fit(fit, make_posterior):
 def test_a_share_of_a_gap_is_shown_by_its_median(make_posterior):
     share = np.full((4, 500), 0.25)
     share[0, 0] = 1e6  # a draw in which the gap is nearly zero
-    table = effects_table(replace(make_posterior(), effects={"gap:female|share": share}))
+    ratio = Estimand(variable="female", gap="share")
+    posterior = replace(
+        make_posterior(), effects={ratio.name: share}, estimands={ratio.name: ratio}
+    )
+    table = effects_table(posterior)
     assert table.cells == [["gap:female|share", "0.250", "", "0.250", "0.250", "1.000"]]
     assert "median" in table.notes[-1]
 

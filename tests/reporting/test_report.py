@@ -4,11 +4,11 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from prefreg.checks.assessment import Assessment
-from prefreg.checks.loo import loo_table
-from prefreg.reporting.figures import study_figure
+from prefreg.reporting.comparison import loo_table
 from prefreg.reporting.fitted import load_fit
+from prefreg.reporting.forest_figure import shortcuts_figure
 from prefreg.reporting.records import write_record
-from prefreg.reporting.report.blocks import Callout, Heading, Picture, Section
+from prefreg.reporting.report.blocks import Callout, Heading, Picture, ReportSection
 from prefreg.reporting.report.page import write_report
 from prefreg.reporting.style import png_bytes
 from prefreg.reporting.table_files import write_table
@@ -26,8 +26,10 @@ def reports(tmp_path_factory, write_fit, hostile):
     (root / "broken" / "measurement.json").unlink()
     write_table(loo_table([load_fit(folder) for folder in fits]), root / "loo")
     write_report(root / "own.html", fits, hostile, loo=root / "loo.csv")
-    picture = Picture(png_bytes(study_figure(load_fit(fits[0]), "forest")), hostile)
-    opening = Section("Verdict", [Callout(hostile, hostile, "good"), Heading(hostile), picture])
+    picture = Picture(png_bytes(shortcuts_figure(load_fit(fits[0]))), hostile)
+    opening = ReportSection(
+        "Verdict", [Callout(hostile, hostile, "good"), Heading(hostile), picture]
+    )
     write_report(root / "opened.html", fits, "Replication", [opening])
     return root
 

@@ -85,7 +85,9 @@ def test_markdown_renders_text_as_text(label):
     page = MarkdownIt().enable(["table", "strikethrough"]).render(markdown)
     text = html.escape(label, quote=False)
     assert f"<strong>x{text}x</strong>" in page
-    assert f'<td>{text}</td>\n<td style="text-align:right">-0.333</td>' in page
+    assert (
+        f'<td style="text-align:left">{text}</td>\n<td style="text-align:right">-0.333</td>' in page
+    )
     assert f"<p>Note: {text}</p>" in page
 
 

@@ -20,6 +20,7 @@ from prefreg.inference.posterior import Diagnostics, Posterior
 from prefreg.inference.summary import describe, summarise
 from prefreg.model.assembly import build_problem
 from prefreg.model.choices import raw_choices
+from prefreg.model.estimand import Estimand
 from prefreg.model.prior_table import prior_table
 from prefreg.model.problem import Problem
 from prefreg.reporting.store import to_datatree
@@ -142,13 +143,14 @@ class Result:
 
     def _repr_html_(self) -> str:
         heading = f"<p><strong>{html.escape(self._heading)}</strong></p>"
-        tables = "".join(map(_as_html, self._tables))
+        tables = "".join(table.as_html() for table in self._tables)
         # The classes stop a notebook from reading "$5 to $10" as mathematics.
         return f'<div class="tex2jax_ignore mathjax_ignore">{heading}{tables}</div>'
 
     def _rows(self, kind: str) -> pd.DataFrame:
         rows = self.summary[self.summary["kind"] == kind]
-        return rows.drop(columns="kind").reset_index(drop=True)
+        record = [] if kind == "effect" else list(Estimand.model_fields)
+        return rows.drop(columns=["kind", *record]).reset_index(drop=True)
 
     @property
     def _heading(self) -> str:
@@ -162,23 +164,5 @@ class Result:
         return [
             Table(self.flow, "Sample", self.notes),
             posterior_table(estimates, "Term", "Estimates", [], simulated=False),
-            effects_table(self._posterior, outcome=self._problem.outcome.name),
+            effects_table(self._posterior),
         ]
-
-
-def _as_html(table: Table) -> str:
-    sides = ["right" if numeric else "left" for numeric in table.numeric]
-
-    def row(tag: str, cells: list[str]) -> str:
-        return "".join(
-            f'<{tag} style="text-align:{side}">{html.escape(cell)}</{tag}>'
-            for side, cell in zip(sides, cells, strict=True)
-        )
-
-    body = "".join(f"<tr>{row('td', cells)}</tr>" for cells in table.cells)
-    return (
-        f"<table><caption>{html.escape(table.title)}</caption>"
-        f"<thead><tr>{row('th', table.headings)}</tr></thead>"
-        f"<tbody>{body}</tbody></table>"
-        + "".join(f"<p>{html.escape(note)}</p>" for note in table.notes)
-    )

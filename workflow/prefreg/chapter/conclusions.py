@@ -7,8 +7,8 @@ import pandas as pd
 
 from prefreg.chapter.errata import cite
 from prefreg.chapter.layouts import LAYOUT_OF, MEANINGS, PREFERENCE_EFFECTS, arrange
-from prefreg.reporting.estimate import Estimate
 from prefreg.reporting.fitted import Fit
+from prefreg.reporting.forest_lines import ForestLine
 from prefreg.reporting.table import format_number
 
 Finding = tuple[bool, str]  # whether the conclusion holds, and the evidence
@@ -116,10 +116,10 @@ def what_changes(example: str, published: Fit, corrected: Fit) -> str:
     return f"Without {cite(LAYOUT_OF[example].errata)}, {move}. {signs}"
 
 
-def both_versions(example: str, published: Fit, corrected: Fit) -> list[Estimate]:
+def both_versions(example: str, published: Fit, corrected: Fit) -> list[ForestLine]:
     """The table's rows under each version, for a forest plot."""
     return [
-        Estimate(_explained(str(label)), version, row["mean"], row["q2.5"], row["q97.5"])
+        ForestLine(_explained(str(label)), version, row["mean"], row["q2.5"], row["q97.5"])
         for version, fit in (("Published", published), ("Corrected", corrected))
         for label, row in _rows(fit, example).iterrows()
     ]

@@ -13,9 +13,9 @@ from prefreg.chapter.layouts import PREFERENCE_EFFECTS
 from prefreg.chapter.sensitivity import sensitivity_frame
 from prefreg.inference.posterior import Array
 from prefreg.inference.summary import require_draws
-from prefreg.reporting.estimate import Estimate
-from prefreg.reporting.figures import forest_figure
 from prefreg.reporting.fitted import Fit, load_fit
+from prefreg.reporting.forest_figure import forest_figure
+from prefreg.reporting.forest_lines import ForestLine
 from prefreg.reporting.style import COLOURS, GREY, house_style, new_figure, save_figure
 from prefreg.study.load import load_study
 from prefreg.tasks.gneezy_potters import GneezyPotters
@@ -97,5 +97,5 @@ def sensitivity_figure(fits: list[Fit]) -> Figure:
     columns = frame["term"], labels, frame["mean"], frame["q2.5"], frame["q97.5"]
     coefficients = fits[0].study.family == "ordered_logit"
     return forest_figure(
-        list(map(Estimate, *columns)), "Coefficient" if coefficients else "Marginal effect"
+        list(map(ForestLine, *columns)), "Coefficient" if coefficients else "Marginal effect"
     )

@@ -22,7 +22,7 @@ MEANINGS = {  # of the rows that Table 9.1 labels with Stan's names
 
 
 @dataclass(frozen=True)
-class Layout:
+class PrintedTable:
     """One printed table."""
 
     number: str
@@ -35,7 +35,7 @@ class Layout:
 
 
 LAYOUTS = {
-    "table_9_1": Layout(
+    "table_9_1": PrintedTable(
         "9.1",
         "Probit of entering a tournament, estimated jointly with risk aversion",
         {
@@ -56,7 +56,7 @@ LAYOUTS = {
         errata=(1, 2),
         notes=("; ".join(f"{label}: {meaning}" for label, meaning in MEANINGS.items()) + ".",),
     ),
-    "table_9_2": Layout(
+    "table_9_2": PrintedTable(
         "9.2",
         "Marginal effects on first-round cooperation, random-effects logit; (D) marks a dummy",
         {
@@ -75,7 +75,7 @@ LAYOUTS = {
         digits=3,
         errata=(1, 3, 4, 7),
     ),
-    "table_9_3": Layout(
+    "table_9_3": PrintedTable(
         "9.3",
         "Marginal effects on saying that most people can be trusted, logit",
         {
@@ -89,7 +89,7 @@ LAYOUTS = {
         digits=4,
         errata=(5,),
     ),
-    "table_9_4": Layout(
+    "table_9_4": PrintedTable(
         "9.4",
         "Coefficients for trust on a scale of 0 to 10, ordered logit",
         {

@@ -27,7 +27,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class DataSet:
+class CleanedFrom:
     """Analysis data, and the raw file that they are cleaned from."""
 
     source: str
@@ -71,11 +71,11 @@ SOURCES = {
     ),
 }
 DATA_SETS = {
-    "competition": DataSet("SPG2018", _EXTENSIVE),
-    "competition_intensive": DataSet("SPG2018", _INTENSIVE),
-    "cooperation": DataSet("DIK2016", _WORKBOOK),
-    "cooperation_coded": DataSet("DIK2016", _WORKBOOK),  # covariates as RStan receives them
-    "trust": DataSet("HW2025", _SURVEY),
+    "competition": CleanedFrom("SPG2018", _EXTENSIVE),
+    "competition_intensive": CleanedFrom("SPG2018", _INTENSIVE),
+    "cooperation": CleanedFrom("DIK2016", _WORKBOOK),
+    "cooperation_coded": CleanedFrom("DIK2016", _WORKBOOK),  # covariates as RStan receives them
+    "trust": CleanedFrom("HW2025", _SURVEY),
 }
 STAND_INS = {data_set.path: name for name, data_set in reversed(DATA_SETS.items())}
 

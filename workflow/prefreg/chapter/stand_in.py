@@ -15,8 +15,8 @@ from prefreg.atomic import write_bytes, write_text
 from prefreg.chapter.cleaners import trust
 from prefreg.chapter.cleaners.cooperation import COVARIATES
 from prefreg.chapter.printed import read_printed
-from prefreg.chapter.simulation import MATCHES, simulate
 from prefreg.chapter.sources import DATA_SETS, MARKER
+from prefreg.chapter.stand_in_people import MATCHES, simulate
 from prefreg.reporting.csv_files import STAMP_COLUMN
 from prefreg.reporting.records import SIMULATED
 
@@ -63,7 +63,9 @@ def _csv(data_set: str, size: int, rng: Generator) -> bytes:
 def _workbook(size: int | None, rng: Generator) -> bytes:
     size = size or _printed_count("sample_cooperation", "participants")
     if size > _SHEET_PEOPLE - _PILOTS:
-        raise ValueError("The workbook's range is too small for that: use simulation.simulate.")
+        raise ValueError(
+            "The workbook's range is too small for that: use stand_in_people.simulate."
+        )
     matches = simulate("cooperation", _SHEET_PEOPLE, rng).rename(columns={"id": "Subject"})
     people = matches.drop_duplicates("Subject").reset_index(drop=True)
     names = {"N_risky": "n_risky", "N_patient": "n_patient"} | COVARIATES

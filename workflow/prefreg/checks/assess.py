@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from arviz_stats.base import array_stats
 
-from prefreg.checks.assessment import Assessment, Comparison, Estimate, Method, Resolution
+from prefreg.checks.assessment import Approach, Assessment, Comparison, Estimate, Resolution
 from prefreg.checks.judgement import PRIOR_SENSITIVE, judge
 from prefreg.checks.shortcuts import (
     left_out_problem,
@@ -25,7 +25,7 @@ from prefreg.study.sampling import Sampling
 
 SIDE_ESS = 400
 _POWERS = (0.99, 1.01)
-_NOTES: dict[Method, str] = {
+_NOTES: dict[Approach, str] = {
     "raw choice": "The raw choice is rescaled to the regressor's units by the least-squares line "
     "of the midpoint on the choice."
 }
@@ -53,7 +53,7 @@ def assess(
     resolutions = [resolution(each, raw_choices, alone, posterior.people) for each in used]
     comparisons = [Comparison(method="joint", **_estimates(problem, posterior))]
     if used:
-        shortcuts: dict[Method, Callable[[], Problem]] = {
+        shortcuts: dict[Approach, Callable[[], Problem]] = {
             "midpoint": partial(midpoint_problem, problem, raw_choices),
             "raw choice": partial(raw_choice_problem, problem, raw_choices),
             "left out": partial(left_out_problem, problem),
@@ -115,7 +115,7 @@ def prior_sensitivity(problem: Problem, posterior: Posterior) -> dict[str, float
 
 
 def _shortcut(
-    method: Method, make: Callable[[], Problem], sampling: Sampling, parallel: int
+    method: Approach, make: Callable[[], Problem], sampling: Sampling, parallel: int
 ) -> Comparison:
     try:
         problem = make()

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from prefreg.model.problem import Record
 
-Method = Literal["joint", "midpoint", "raw choice", "left out"]
+Approach = Literal["joint", "midpoint", "raw choice", "left out"]
 
 
 class Resolution(Record):
@@ -35,7 +35,7 @@ class Estimate(Record):
 class Comparison(Record):
     """The effects under one treatment of the preferences, all in the joint model's units."""
 
-    method: Method
+    method: Approach
     people: int  # shortcuts lose those with no task answer
     estimates: list[Estimate] = Field(default_factory=list)
     failure: str | None = None  # why there are no estimates

@@ -2,20 +2,37 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
+from prefreg.checks.loo import Predictand, rank_studies
 from prefreg.reporting.fitted import Fit
+from prefreg.reporting.migrations import read_json
+from prefreg.reporting.store import load_posterior
 from prefreg.reporting.study_tables import (
     MFX_NOTE,
     divergence_note,
-    is_ratio,
-    on_category,
     population_notes,
 )
 from prefreg.reporting.table import Table, decimals_for, format_number
 
 _KINDS = ("coefficient", "effect", "parameter")
 _STATISTICS = ["mean", "sd", "q2.5", "q97.5"]
+_LOO_COLUMNS = {
+    "study": "Study",
+    "elpd": "ELPD",
+    "se": "SE",
+    "elpd_diff": "Difference",
+    "se_diff": "Its SE",
+    "p_loo": "Parameters",
+    "max_k": "Largest k",
+    "remark": "Remark",
+}
+_LOO_NOTES = [
+    "ELPD is the expected log probability of a left-out person's outcomes, given their choices in"
+    " the tasks; higher is better. A difference within two standard errors is weak evidence.",
+    "Parameters is their effective number, and k is the Pareto diagnostic.",
+]
 
 
 def side_by_side(fits: Sequence[Fit], kinds: Sequence[str] = _KINDS) -> Table:
@@ -53,8 +70,31 @@ def side_by_side(fits: Sequence[Fit], kinds: Sequence[str] = _KINDS) -> Table:
     )
 
 
+def loo_table(fits: Sequence[Fit]) -> Table:
+    """The studies ranked by how well they predict a person who was left out."""
+    folders = {fit.study.name: fit.folder for fit in fits if not fit.record.failure}
+
+    def log_likelihood(name: str) -> np.ndarray:
+        return np.asarray(load_posterior(folders[name], likelihood=True).log_likelihood)
+
+    studies = {name: Predictand.of(read_json(f, "problem.json")) for name, f in folders.items()}
+    frame = rank_studies(studies, log_likelihood)
+    for fit in fits:
+        if fit.record.failure:
+            frame.loc[len(frame), ["study", "remark"]] = [fit.study.name, "Its fit failed."]
+    return loo_view(frame, any(fit.study.simulated for fit in fits))
+
+
+def loo_view(frame: pd.DataFrame, simulated: bool) -> Table:
+    """The table for the rows of `loo_table`, or of its CSV file."""
+    columns = {name: text for name, text in _LOO_COLUMNS.items() if frame[name].notna().any()}
+    digits = dict.fromkeys(_LOO_COLUMNS, 1) | {"max_k": 2}
+    notes = _LOO_NOTES if "elpd" in columns else []
+    return Table(frame, "Leave-one-out comparison", notes, simulated, columns, digits)
+
+
 def _by_term(fit: Fit) -> dict[tuple[str, str], dict[str, float]]:
-    rows = fit.estimates[~(on_category(fit.estimates, fit.outcome) | is_ratio(fit.estimates))]
+    rows = fit.estimates[fit.estimates["category"].isna() & fit.estimates["gap"].ne("share")]
     return {(row["kind"], row["term"]): row for row in rows.to_dict("records")}
 
 

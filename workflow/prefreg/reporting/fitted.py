@@ -47,6 +47,10 @@ class Fit:
     def head_counts(self) -> dict[str, pd.DataFrame]:
         return head_counts(self.table("intervals"), self.study.study["preferences"])
 
+    def label(self, effect: str) -> str:
+        """What to call the effect of this name, where all are effects."""
+        return self.posterior.estimands[effect].label
+
     def table(self, name: str) -> pd.DataFrame:
         """One of flow, intervals and priors."""
         text = ("step", "preference", "choice", "parameter", "prior")

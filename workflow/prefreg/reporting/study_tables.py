@@ -7,7 +7,6 @@ import pandas as pd
 
 from prefreg.inference.posterior import Diagnostics, Posterior
 from prefreg.inference.summary import describe
-from prefreg.reporting.estimate import effect_label
 from prefreg.reporting.fitted import Fit
 from prefreg.reporting.table import Table
 
@@ -34,22 +33,6 @@ def fit_notes(diagnostics: Diagnostics) -> list[str]:
     return [size, *divergence_note(diagnostics)]
 
 
-def on_category(estimates: pd.DataFrame, outcome: str) -> pd.Series:
-    """Which rows are effects on the probability of one category of an ordered outcome."""
-    return estimates["kind"].eq("effect") & estimates["term"].str.contains(
-        f"|{outcome}=", regex=False
-    )
-
-
-def is_ratio(estimates: pd.DataFrame) -> pd.Series:
-    """Which rows are a share of a gap. A gap near zero leaves them no stable mean or sd."""
-    return estimates["kind"].eq("effect") & estimates["term"].str.fullmatch(r"gap:.*\|share")
-
-
-def gap_notes(estimates: pd.DataFrame) -> list[str]:
-    return [_GAP_NOTE] if is_ratio(estimates).any() else []
-
-
 def population_notes(terms: Collection[str]) -> list[str]:
     """How to read a population's parameters, for a table that has some."""
     has_means = any(term.startswith("mean(") for term in terms)
@@ -61,9 +44,9 @@ def posterior_table(
 ) -> Table:
     """Rows of `summary.describe` as a table."""
     columns = {"term": heading} | _COLUMNS
-    shown, ratio = estimates.copy(), is_ratio(estimates)
+    shown, ratio = estimates.copy(), estimates["gap"].eq("share")  # a ratio has no stable mean
     shown.loc[ratio, "mean"], shown.loc[ratio, "sd"] = estimates.loc[ratio, "q50"], np.nan
-    notes = [*notes, *gap_notes(estimates), *population_notes(list(estimates["term"]))]
+    notes = [*notes, *[_GAP_NOTE] * bool(ratio.any()), *population_notes(list(estimates["term"]))]
     return Table(shown, caption, notes, simulated, columns, {"p_positive": 3}, tidy=estimates)
 
 
@@ -75,13 +58,10 @@ def estimates_table(fit: Fit) -> Table:
 
 
 def effects_table(
-    posterior: Posterior,
-    caption: str = "Average marginal effects",
-    simulated: bool = False,
-    outcome: str = "",
+    posterior: Posterior, caption: str = "Average marginal effects", simulated: bool = False
 ) -> Table:
-    """The effects. Given the outcome's name, it leaves out those on single categories."""
+    """The effects, without those on an ordered outcome's single categories."""
     estimates = describe(posterior)
-    effects = estimates[estimates["kind"].eq("effect") & ~on_category(estimates, outcome)]
-    effects = effects.assign(term=effects["term"].map(effect_label))
+    effects = estimates[estimates["kind"].eq("effect") & estimates["category"].isna()]
+    effects = effects.assign(term=[posterior.estimands[name].label for name in effects["term"]])
     return posterior_table(effects, "Effect", caption, fit_notes(posterior.diagnostics), simulated)

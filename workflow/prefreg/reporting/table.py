@@ -1,16 +1,17 @@
 """A table as readers see it: rounded, under headings, with a caption and notes."""
 
+import html
 import math
 import re
 import textwrap
-import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Integral, Real
 from typing import Any
 
 import pandas as pd
+from tabulate import tabulate
 
 from prefreg.reporting.records import SIMULATED
 
@@ -81,13 +82,21 @@ class Table:
         rows = self.frame.to_dict("records")
         return [[self._cell(row, column) for column in self._shown] for row in rows]
 
+    def lay_out(self, style: str, escape: Callable[[str], str] = str) -> str:
+        """The headings and cells in one of tabulate's formats."""
+        headings, *rows = [list(map(escape, row)) for row in [self.headings, *self.cells]]
+        sides = ["right" if numeric else "left" for numeric in self.numeric] if rows else None
+        return tabulate(rows, headings, style, colalign=sides, disable_numparse=True)
+
     def as_text(self) -> str:
         """The table for a terminal."""
-        headings, *rows = pad([self.headings, *self.cells], self.numeric)
-        rule = ["-" * _width(heading) for heading in headings]
-        lines = ["  ".join(row).rstrip() for row in [headings, rule, *rows]]
         notes = [textwrap.fill(one_line(note), 88) for note in self.notes]
-        return "\n".join(filter(None, [self.title, *lines, *notes]))
+        return "\n".join(filter(None, [self.title, self.lay_out("simple"), *notes]))
+
+    def as_html(self) -> str:
+        """The table for a notebook."""
+        title, *notes = (f"<p>{html.escape(text)}</p>" for text in [self.title, *self.notes])
+        return "".join([title, self.lay_out("html"), *notes])
 
     @property
     def _shown(self) -> Mapping[str, str]:
@@ -111,19 +120,3 @@ class Table:
             if digits == 3 and self._has_four_decimals:  # one more, for an even column
                 digits = 4
         return format_number(float(value), digits)
-
-
-def pad(rows: list[list[str]], right: list[bool]) -> list[list[str]]:
-    """Fill cells with spaces, so that columns line up in a fixed-width font."""
-    widths = [max(3, *map(_width, column)) for column in zip(*rows, strict=True)]
-
-    def fill(cell: str, width: int, to_right: bool) -> str:
-        spaces = " " * (width - _width(cell))
-        return spaces + cell if to_right else cell + spaces
-
-    return [list(map(fill, row, widths, right)) for row in rows]
-
-
-def _width(text: str) -> int:
-    visible = (char for char in text if not unicodedata.combining(char))
-    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in visible)

@@ -7,7 +7,7 @@ from pathlib import Path
 from prefreg.atomic import write_text
 from prefreg.reporting.csv_files import write_csv
 from prefreg.reporting.latex import as_latex
-from prefreg.reporting.table import Table, one_line, pad
+from prefreg.reporting.table import Table, one_line
 
 # An underscore inside a word is no markup. The last two would make a link of an address.
 _MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
@@ -22,15 +22,9 @@ def write_table(table: Table, stem: Path) -> None:
 
 
 def as_markdown(table: Table) -> str:
-    escaped = [list(map(_escape, row)) for row in [table.headings, *table.cells]]
-    headings, *rows = pad(escaped, table.numeric)
-    rule = [
-        "-" * max(2, len(heading) - 1) + (":" if numeric else "-")
-        for heading, numeric in zip(headings, table.numeric, strict=True)
-    ]
     parts = [
         table.title and f"**{_escape(table.title)}**",
-        "\n".join(f"| {' | '.join(row)} |" for row in [headings, rule, *rows]),
+        table.lay_out("pipe", _escape),
         # After a word, a note that starts with "#", "-" or "1." is no heading or list.
         "Note: " + " ".join(map(_escape, table.notes)) if table.notes else "",
     ]

@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from prefreg.checks.loo import loo_table
-from prefreg.reporting.comparison import side_by_side
+from prefreg.reporting.comparison import loo_table, side_by_side
 from prefreg.reporting.fitted import load_fit
 from prefreg.reporting.table_files import write_table
 

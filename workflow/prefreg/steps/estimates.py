@@ -13,7 +13,7 @@ def run(study: str, results: Path, effects: Path) -> None:
     fit = load_fit(effects.parent)
     write_table(estimates_table(fit), results / "tables" / f"estimates_{study}")
     caption = f"{study}: average marginal effects on {fit.outcome}"
-    table = effects_table(fit.posterior, caption, fit.study.simulated, fit.outcome)
+    table = effects_table(fit.posterior, caption, fit.study.simulated)
     losses = fit.table("flow").query("dropped > 0").itertuples()
     notes = [*(f"Rows dropped: {row.dropped:,} ({row.step})" for row in losses), *fit.study.notes]
     write_text(effects, "\n".join([table.as_text(), *map(one_line, notes)]) + "\n")

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from prefreg.reporting.figures import study_figure
 from prefreg.reporting.fitted import load_fit
+from prefreg.reporting.forest_figure import shortcuts_figure
 from prefreg.reporting.style import save_figure
 
 
 def run(study: str, results: Path) -> None:
     fit = load_fit(results / "fits" / study)
     stem = results / "figures" / f"effects_{study}"
-    save_figure(study_figure(fit, "forest"), stem, fit.study.simulated)
+    save_figure(shortcuts_figure(fit), stem, fit.study.simulated)

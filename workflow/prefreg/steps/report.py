@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from prefreg.chapter.report import sections
+from prefreg.chapter.audit import sections
 from prefreg.reporting.report.page import write_report
 
 TITLE = "Replication and audit of chapter 9"

@@ -7,7 +7,7 @@ import pandas as pd
 
 from prefreg.chapter.cleaners import r_semantics as r
 from prefreg.chapter.cleaners.common import Cleaned, numbers, numbers_or_missing, select
-from prefreg.chapter.cleaners.workbook import read_range
+from prefreg.chapter.cleaners.readxl import read_range
 
 COVARIATES = {  # of the cooperation study: the workbook's name, and ours
     "Trust": "trusted",

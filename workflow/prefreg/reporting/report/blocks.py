@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from prefreg.reporting.estimate import Estimate as Estimate
+from prefreg.reporting.forest_lines import ForestLine
 from prefreg.reporting.table import Table
 
 Tone = Literal["good", "warn", "bad", "plain"]
@@ -34,7 +34,7 @@ class Picture:
 class Forest:
     """Estimates with their intervals: a panel, on a scale of its own, for each group."""
 
-    estimates: Sequence[Estimate]
+    estimates: Sequence[ForestLine]
     caption: str = ""
     simulated: bool = False
 
@@ -68,6 +68,6 @@ type Block = str | Heading | Callout | Table | Picture | Forest | Bars | Details
 
 
 @dataclass(frozen=True)
-class Section:
+class ReportSection:
     title: str
     blocks: Sequence[Block]

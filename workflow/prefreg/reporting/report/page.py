@@ -7,16 +7,16 @@ from pathlib import Path
 import jinja2
 
 from prefreg.atomic import write_text
-from prefreg.reporting.estimate import by_group
 from prefreg.reporting.fitted import Fit, load_fit
+from prefreg.reporting.forest_lines import by_group
 from prefreg.reporting.records import SIMULATED
-from prefreg.reporting.report.blocks import Section
-from prefreg.reporting.report.overview import (
+from prefreg.reporting.report.all_studies import (
     comparison_section,
     overview_section,
     reproduction_section,
 )
-from prefreg.reporting.report.study import study_section
+from prefreg.reporting.report.blocks import ReportSection
+from prefreg.reporting.report.one_study import study_section
 from prefreg.reporting.table import decimals_for, format_number
 
 
@@ -24,7 +24,7 @@ def write_report(
     path: Path,
     fit_folders: Iterable[Path],
     title: str = "Results",
-    opening: Sequence[Section] = (),
+    opening: Sequence[ReportSection] = (),
     loo: Path | None = None,
 ) -> None:
     """Write the page. `opening` sections come first, in place of the studies' comparison."""
@@ -38,7 +38,7 @@ def write_report(
     write_text(path, _render(title, sections, fits))
 
 
-def _render(title: str, sections: list[Section], fits: list[Fit]) -> str:
+def _render(title: str, sections: list[ReportSection], fits: list[Fit]) -> str:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,

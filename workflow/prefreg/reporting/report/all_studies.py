@@ -5,17 +5,16 @@ from pathlib import Path
 
 import pandas as pd
 
-from prefreg.checks.loo import loo_view
-from prefreg.reporting.comparison import side_by_side
+from prefreg.reporting.comparison import loo_view, side_by_side
 from prefreg.reporting.csv_files import read_csv
 from prefreg.reporting.fitted import Fit
-from prefreg.reporting.report.blocks import Block, Details, Section
+from prefreg.reporting.report.blocks import Block, Details, ReportSection
 from prefreg.reporting.table import Table
 
 _MEASURED = {True: "yes", False: "no", None: "not judged"}
 
 
-def overview_section(fits: Sequence[Fit]) -> Section:
+def overview_section(fits: Sequence[Fit]) -> ReportSection:
     rows = [
         {
             "Study": fit.study.name,
@@ -30,20 +29,22 @@ def overview_section(fits: Sequence[Fit]) -> Section:
     ]
     digits = {"Least ESS": 0, "Largest R-hat": 3, "Divergences": 0}
     frame = pd.DataFrame(rows).astype(dict.fromkeys(digits, float))
-    return Section("Studies at a glance", [Table(frame, simulated=_simulated(fits), digits=digits)])
+    return ReportSection(
+        "Studies at a glance", [Table(frame, simulated=_simulated(fits), digits=digits)]
+    )
 
 
-def comparison_section(fits: Sequence[Fit], loo: Path | None) -> Section:
+def comparison_section(fits: Sequence[Fit], loo: Path | None) -> ReportSection:
     blocks: list[Block] = [
         side_by_side(fits, ["effect"]),
         Details("Coefficients and parameters", [side_by_side(fits, ["coefficient", "parameter"])]),
     ]
     if loo:
         blocks.append(loo_view(read_csv(loo, text=["study", "best"]), _simulated(fits)))
-    return Section("Comparison", blocks)
+    return ReportSection("Comparison", blocks)
 
 
-def reproduction_section(fits: Sequence[Fit]) -> Section:
+def reproduction_section(fits: Sequence[Fit]) -> ReportSection:
     runs = pd.DataFrame(
         [(f.study.name, f.record.seed, f.record.cpu_s, f.record.wall_s) for f in fits],
         columns=["Study", "Seed", "CPU seconds", "Wall seconds"],
@@ -64,7 +65,7 @@ def reproduction_section(fits: Sequence[Fit]) -> Section:
     ]
     if len(inputs):
         blocks.append(Details("Input files", [Table(inputs)]))
-    return Section("Seeds, run times and versions", blocks)
+    return ReportSection("Seeds, run times and versions", blocks)
 
 
 def _simulated(fits: Sequence[Fit]) -> bool:

@@ -3,7 +3,8 @@
 import pandas as pd
 
 from prefreg.checks.assessment import Assessment
-from prefreg.reporting.estimate import effect_label, shortcut_estimates
+from prefreg.reporting.fitted import Fit
+from prefreg.reporting.forest_lines import shortcut_estimates
 from prefreg.reporting.report.blocks import Block, Callout, Forest, Tone
 from prefreg.reporting.table import Table
 
@@ -29,7 +30,8 @@ def finding(assessment: Assessment) -> Callout:
     return Callout(title, assessment.verdict, _TONES[assessment.well_measured])
 
 
-def evidence(assessment: Assessment, simulated: bool) -> list[Block]:
+def evidence(assessment: Assessment, fit: Fit) -> list[Block]:
+    simulated = fit.study.simulated
     blocks: list[Block] = []
     if assessment.preferences:
         frame = pd.DataFrame([row.model_dump() for row in assessment.preferences])
@@ -40,7 +42,7 @@ def evidence(assessment: Assessment, simulated: bool) -> list[Block]:
         blocks.append(
             Table(frame, "What the task resolves", [_MOVED], simulated, _RESOLUTION, digits)
         )
-    if estimates := shortcut_estimates(assessment):
+    if estimates := shortcut_estimates(fit):
         caption = "Marginal effects from the joint model and from the usual shortcuts."
         notes = [comparison.note for comparison in assessment.comparisons if comparison.note]
         blocks.append(Forest(estimates, " ".join([caption, *notes]), simulated))
@@ -51,7 +53,7 @@ def evidence(assessment: Assessment, simulated: bool) -> list[Block]:
     ]
     if assessment.prior_sensitivity:
         rows = [
-            (effect_label(term), value, term in assessment.prior_sensitive)
+            (fit.label(term), value, term in assessment.prior_sensitive)
             for term, value in assessment.prior_sensitivity.items()
         ]
         frame = pd.DataFrame(rows, columns=["Effect", "Sensitivity", "Depends on the prior"])

@@ -25,7 +25,7 @@ from prefreg.reporting.report.blocks import (
     Forest,
     Heading,
     Picture,
-    Section,
+    ReportSection,
     Tone,
 )
 from prefreg.reporting.style import png_bytes
@@ -44,7 +44,7 @@ _EXHIBIT_TITLES = {name: f"Table {layout.number}" for name, layout in LAYOUTS.it
 _SHOWN_DATA_SETS = ("competition", "competition_intensive", "cooperation_coded", "trust")
 
 
-def sections(results: Path) -> list[Section]:
+def sections(results: Path) -> list[ReportSection]:
     """Verdict, provenance, conclusions, published against corrected, and additions."""
     fits = {name: load_fit(results / "fits" / name) for name in STUDIES}
     provenance = {name: read_provenance(results, name) for name in _SHOWN_DATA_SETS}
@@ -57,7 +57,7 @@ def sections(results: Path) -> list[Section]:
     ]
 
 
-def _verdict(verdict: pd.DataFrame, fits: dict[str, Fit]) -> Section:
+def _verdict(verdict: pd.DataFrame, fits: dict[str, Fit]) -> ReportSection:
     words = verdict["verdict"]
     simulated = bool((verdict["data"] == SIMULATED).any())
     tone: Tone = "warn"
@@ -93,10 +93,10 @@ def _verdict(verdict: pd.DataFrame, fits: dict[str, Fit]) -> Section:
     if (words == verdicts.DIFFERS).any():
         blocks.append(listing(verdict[words == verdicts.DIFFERS], "The numbers that differ"))
     blocks.append(Details("Every printed number", [listing(verdict, "verdict.csv")]))
-    return Section("Verdict", blocks)
+    return ReportSection("Verdict", blocks)
 
 
-def _provenance(results: Path, provenance: dict[str, Provenance]) -> Section:
+def _provenance(results: Path, provenance: dict[str, Provenance]) -> ReportSection:
     files = pd.DataFrame(
         (SOURCES[DATA_SETS[name].source].citation, _ORIGINS[p.origin], p.file, p.sha256[:12])
         for name, p in provenance.items()
@@ -120,14 +120,14 @@ def _provenance(results: Path, provenance: dict[str, Provenance]) -> Section:
         )
     else:
         blocks.append(f"Erratum 7 does not happen with {subject}: no covariate holds a text cell.")
-    return Section("Data", blocks)
+    return ReportSection("Data", blocks)
 
 
 def _versions(fits: dict[str, Fit], example: str) -> tuple[Fit, Fit]:
     return fits[f"{example}-published"], fits[f"{example}-corrected"]
 
 
-def _conclusions(fits: dict[str, Fit]) -> Section:
+def _conclusions(fits: dict[str, Fit]) -> ReportSection:
     blocks: list[Block] = [
         "Each conclusion that the chapter draws is tested on the model as its code has it "
         "(published) and as its text has it (corrected). The next section lists the differences."
@@ -147,10 +147,10 @@ def _conclusions(fits: dict[str, Fit]) -> Section:
         check = f"Our check, on {SIMULATED}:" if trust.study.simulated else "Our check:"
         title = "The investment task may measure risk aversion too poorly"
         blocks.append(Callout(title, f"{check} {trust.assessment.verdict}"))
-    return Section("Which conclusions survive", blocks)
+    return ReportSection("Which conclusions survive", blocks)
 
 
-def _published_against_corrected(fits: dict[str, Fit]) -> Section:
+def _published_against_corrected(fits: dict[str, Fit]) -> ReportSection:
     blocks: list[Block] = []
     for table, example in EXAMPLES.items():
         versions = _versions(fits, example)
@@ -174,10 +174,10 @@ def _published_against_corrected(fits: dict[str, Fit]) -> Section:
             blocks.append(Picture(picture, caption))
     caption = "Figure 9.2: the risk aversion at which each stake is best. It uses no data."
     blocks.append(Picture(png_bytes(stake_curve()), caption))
-    return Section("Published against corrected", blocks)
+    return ReportSection("Published against corrected", blocks)
 
 
-def _additions(fits: dict[str, Fit]) -> Section:
+def _additions(fits: dict[str, Fit]) -> ReportSection:
     blocks: list[Block] = []
     for name, build in ADDITIONS.items():
         fit = fits[TABLES[name][0]]
@@ -186,7 +186,7 @@ def _additions(fits: dict[str, Fit]) -> Section:
         else:
             table = build(fit)
             blocks.append(Details(table.caption, [table]) if len(table.frame) > 20 else table)
-    return Section("What the chapter leaves out", blocks)
+    return ReportSection("What the chapter leaves out", blocks)
 
 
 def _cleaning(results: Path, provenance: dict[str, Provenance]) -> list[Details]:

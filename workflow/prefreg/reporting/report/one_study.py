@@ -6,18 +6,17 @@ import numpy as np
 import pandas as pd
 
 from prefreg.families import FAMILIES
-from prefreg.reporting.estimate import effect_label
 from prefreg.reporting.fitted import Fit
 from prefreg.reporting.head_counts import interval_label
-from prefreg.reporting.report.blocks import Bar, Bars, Block, Callout, Details, Section
-from prefreg.reporting.report.measurement import evidence, finding
-from prefreg.reporting.study_tables import effects_table, on_category, posterior_table
+from prefreg.reporting.report.blocks import Bar, Bars, Block, Callout, Details, ReportSection
+from prefreg.reporting.report.evidence import evidence, finding
+from prefreg.reporting.study_tables import effects_table, posterior_table
 from prefreg.reporting.table import Table, format_number
 
 _FOLDERS = re.compile(r"(?<![^\s'\"(=])/(?:[^\s/'\"]+(?: [^\s/'\"]+){0,3}/)+")
 
 
-def study_section(fit: Fit) -> Section:
+def study_section(fit: Fit) -> ReportSection:
     study = fit.study
     title = [study.title] if study.title and study.title != study.name else []
     blocks: list[Block] = [*title, f"Model: {study.formula} ({study.family.replace('_', ' ')})"]
@@ -34,7 +33,7 @@ def study_section(fit: Fit) -> Section:
         Details("Priors", [Table(priors, simulated=study.simulated)]),
         Details("Diagnostics and predictive check", [_diagnostics(fit), *_predictive(fit)]),
     ]
-    return Section(study.name, [b for b in blocks if not isinstance(b, Details) or b.blocks])
+    return ReportSection(study.name, [b for b in blocks if not isinstance(b, Details) or b.blocks])
 
 
 def _shareable(message: str) -> str:
@@ -46,13 +45,14 @@ def _estimates(fit: Fit) -> list[Block]:
     simulated, estimates = fit.study.simulated, fit.estimates
     target = FAMILIES[fit.study.family].effect_on
     caption = f"Average marginal effects on {target} of {fit.outcome}"
-    effects = effects_table(fit.posterior, caption, simulated, fit.outcome)
+    effects = effects_table(fit.posterior, caption, simulated)
     blocks: list[Block] = [effects] if len(effects.frame) else []
     if fit.assessment:
         blocks.append(finding(fit.assessment))
-        blocks.append(Details("Evidence on the measurement", evidence(fit.assessment, simulated)))
-    categories = estimates[on_category(estimates, fit.outcome)]
-    labels = [effect_label(term).replace(f"|{fit.outcome}=", " on ") for term in categories["term"]]
+        blocks.append(Details("Evidence on the measurement", evidence(fit.assessment, fit)))
+    categories = estimates[estimates["category"].notna()]
+    records = [fit.posterior.estimands[term] for term in categories["term"]]
+    labels = [f"{e.replace(category=None).label} on {e.category}" for e in records]
     for summary, rows in {
         "Effects on each category's probability": categories.assign(term=labels),
         "Coefficients": estimates[estimates["kind"] == "coefficient"],

@@ -1,0 +1,31 @@
+"""The lines of a forest plot."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from prefreg.reporting.fitted import Fit
+
+
+@dataclass(frozen=True)
+class ForestLine:
+    group: str  # the quantity
+    label: str  # the way it was estimated
+    mean: float
+    lower: float
+    upper: float
+
+
+def by_group(estimates: Iterable[ForestLine]) -> dict[str, list[ForestLine]]:
+    groups: dict[str, list[ForestLine]] = {}
+    for estimate in estimates:
+        groups.setdefault(estimate.group, []).append(estimate)
+    return groups
+
+
+def shortcut_estimates(fit: Fit) -> list[ForestLine]:
+    """Each effect under the joint model and under each shortcut."""
+    return [
+        ForestLine(fit.label(row.term), comparison.method, row.mean, row.lower, row.upper)
+        for comparison in (fit.assessment.comparisons if fit.assessment else [])
+        for row in comparison.estimates
+    ]
