@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from prefreg.families import FAMILIES
+
 _COLUMNS = ["study", "elpd", "se", "elpd_diff", "se_diff", "p_loo", "max_k", "remark", "best"]
 
 
@@ -26,7 +28,7 @@ class Predictand:
         outcome, order = problem["outcome"], np.argsort(problem["people"])
         person = np.argsort(order)[outcome["person"]]
         values = np.column_stack([person, outcome["lower"], outcome["upper"]])
-        discrete = outcome["family"] not in ("linear", "interval")
+        discrete = FAMILIES[outcome["family"]].categorical
         return cls(order, sorted(problem["people"]), discrete, values[np.lexsort(values.T)])
 
     def differs(self, other: "Predictand") -> str | None:
