@@ -7,7 +7,7 @@ preferences:
     task: bret
     column: boxes
     boxes: 10
-    rounding: none
+    careless: false
     population: {distribution: student_t}
 priors:
   log(1 - r): normal(1, 0.5)

@@ -11,7 +11,8 @@ preferences:
     endowment: 5
     multiple: 3
     win_chance: 0.5
-    rounding: none
+    careless: false
+    population: {scale: log}
 priors:
   Intercept: normal(0, 0.4)
   r: normal(1, 0.5)

@@ -4,7 +4,7 @@ family: probit_approx
 preferences:
   a: {task: interval, lower: a_low, upper: a_high}
   b: {task: time_list, column: patient, coding: later_count, sooner: 1, later: [1.3, 1.7, 2.4, 4]}
-  c: {task: bret, column: boxes, boxes: 6, rounding: none}
+  c: {task: bret, column: boxes, boxes: 6, careless: false}
 priors:
   Intercept: normal(0, 0.4)
   a: normal(0.5, 0.4)

@@ -11,7 +11,8 @@ preferences:
     endowment: 100
     multiple: 3
     win_chance: 0.5
-    rounding: heaped
+    rounding: heaped_units
+    careless: false
     limits: [-1000, 1000]  # see erratum 11 in docs/errata.md
     population:
       distribution: student_t

@@ -192,7 +192,11 @@ STAKE = {"task": "gneezy_potters", "column": "safe", "multiple": 3, "win_chance"
         ({"x": [999, 30, 40, 1]}, {"formula": "y ~ r + x"}, "{x: {999: null}}"),
         ({"x": [99, 80, 90, 1]}, {"formula": "y ~ r + x"}, None),
         ({"x": [-9, -3, 90, 1]}, {"formula": "y ~ r + x"}, None),
-        ({}, {"preferences": {"r": STAKE | {"endowment": 5}}}, "1 of 3 people invested everything"),
+        (
+            {},
+            {"formula": "y ~ log(r)", "preferences": {"r": STAKE | {"endowment": 5}}},
+            "1 of 3 people invested everything",
+        ),
         ({}, {"preferences": {"r": STAKE | {"endowment": 100}}}, "same units"),
         ({}, {"preferences": {"r": STAKE | {"endowment": 10}}}, None),
     ],
@@ -220,7 +224,7 @@ def test_codes_may_end_an_answer_and_swapped_ones_are_refused():
     assert found.answers["value"][found.answer].tolist() == [4 - count for count in counts]
     with pytest.raises(InputError, match=r"30 people's .* but 0 would be with the two `codes`"):
         read(data, "coin", "for sure")
-    with pytest.raises(InputError, match="neither"):
+    with pytest.raises(InputError, match="none of the answers"):
         read(data.assign(q1="Either $10 for sure or a coin toss"), "for sure", "coin")
 
 

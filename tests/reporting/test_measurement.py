@@ -21,6 +21,8 @@ STAKE = {
     "endowment": 100,
     "multiple": 3,
     "win_chance": 0.5,
+    "careless": False,
+    "population": {"scale": "log"},
 }
 
 
@@ -64,7 +66,9 @@ def test_a_fine_task_is_well_measured_and_agrees_with_its_midpoints(fine):
 
 def test_when_nobody_invests_it_is_not(investors):
     found = assess(
-        *fitted(investors.assign(invested=0), STAKE | {"rounding": "heaped"}, "y ~ r + female")
+        *fitted(
+            investors.assign(invested=0), STAKE | {"rounding": "heaped_units"}, "y ~ r + female"
+        )
     )
     assert found.well_measured is False
     assert "not well measured" in found.verdict

@@ -33,7 +33,7 @@ def find_faults(task, choices):
 
 
 def choose(task, values, rng=None, error_rate=0.0, r=None):
-    return pd.DataFrame(task.first.choose(Choosers(values, r, rng, error_rate)))
+    return pd.DataFrame(task.first.choose(Choosers(values, {"r": r}, rng, error_rate)))
 
 
 def bounds(task, answers):
@@ -75,7 +75,23 @@ def test_heaped_stakes():
         return np.log(2) / np.log((100 + 2 * x) / (100 - x))
 
     expected = [[r(10), inf], [-inf, r(90)], [r(55), r(45)], [r(27.5), r(22.5)], [r(7.5), r(6.5)]]
-    assert_allclose(bounds(task(STAKE, rounding="heaped"), [0, 100, 50, 25, 7]), expected)
+    assert_allclose(bounds(task(STAKE, rounding="heaped_units"), [0, 100, 50, 25, 7]), expected)
+    expected = [[r(5), inf], [-inf, r(95)], [r(55), r(45)], [r(27.5), r(22.5)], [r(8.5), r(5)]]
+    for endowment in (100, 1000, 1):
+        scaled = task(STAKE, rounding="heaped", endowment=endowment, step=min(endowment / 100, 1))
+        stakes = np.array([0, 100, 50, 25, 8]) * endowment / 100
+        assert_allclose(bounds(scaled, stakes)[:4], expected[:4])
+    assert_allclose(bounds(task(STAKE, rounding="heaped"), [8]), expected[4:])
+
+
+@pytest.mark.parametrize("units", [20, 25, 30, 50, 100, 240])
+def test_heaps_keep_their_order_and_hold_the_exact_interval(units):
+    for keys in (STAKE | {"endowment": units}, {"task": "bret", "boxes": units}):
+        heaped, exact = (
+            bounds(task(keys, rounding=r), range(units + 1)) for r in ("heaped", "none")
+        )
+        assert (heaped[1:] <= heaped[:-1]).all()
+        assert (heaped[:, 0] <= exact[:, 0]).all() and (exact[:, 1] <= heaped[:, 1]).all()
 
 
 def test_cells_are_cut_to_the_scale_and_limits():
@@ -93,6 +109,8 @@ def test_mistakes_are_counted_in_every_cell():
     wrong = found.cells.groupby("answer")["mistakes"].agg(list)[found.answer]
     assert wrong.tolist() == [[2, 1, 2, 1], [1, 0, 0, 1], [0]]
     assert found.answers["rows"][found.answer].tolist() == [3, 2, 0]
+    assert_allclose(found.cutoffs, [0.1, 0.2, 0.5])
+    assert found.choices[found.answer].tolist() == [[1, -1, 1], [1, 0, -1], [0, 0, 0]]
     noisy = choose(listed, np.full(4000, 9.0), np.random.default_rng(1), error_rate=0.2)
     assert noisy.to_numpy().mean() == pytest.approx(0.8, abs=0.02)
 
@@ -137,9 +155,8 @@ def test_time_bounds_hold_the_truth_with_and_without_curvature():
     assert ((lower < delta) & (delta < upper)).all()
     curved = task(TIME, risk="r", wealth=5)
     found = measure(curved, choose(curved, delta, r=r))
-    cells = found.cells.iloc[found.answer]
-    lower = curved_discount(r, 5, cells["lower_sooner"], cells["lower_later"])
-    upper = curved_discount(r, 5, cells["upper_sooner"], cells["upper_later"])
+    lower = curved.first.cutoff_at([r], found.moving.lower[found.answer])
+    upper = curved.first.cutoff_at([r], found.moving.upper[found.answer])
     assert (np.nan_to_num(lower, nan=0) < delta).all()
     assert (delta < np.nan_to_num(upper, nan=inf)).all()
 

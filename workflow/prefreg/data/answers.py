@@ -19,8 +19,9 @@ from prefreg.tasks.task import Task
 _KEPT_AS = {
     ("missing", "keep"): "kept, on the assumption that it is missing at random",
     ("inconsistent", "count"): "kept, by counting the choices",
-    ("inconsistent", "mistakes"): "kept, with an estimated rate of mistakes",
+    ("inconsistent", "mistakes"): "kept, with their mistakes modelled",
     ("dominated", "keep"): "kept, as the nearest choice that is not dominated",
+    ("dominated", "careless"): "kept, as an answer that may be careless",
     ("dominated", None): "kept, as a mistake",
 }
 _FAULTS = {
@@ -43,7 +44,11 @@ class _Asked(NamedTuple):
 
     @property
     def scale(self) -> Scale:
-        return self.keys.scale
+        return self.keys.scale_of(self.measure)
+
+    @property
+    def is_first(self) -> bool:
+        return self.measure == next(iter(self.keys.measures))
 
     @property
     def name(self) -> str:
@@ -54,7 +59,8 @@ class _Asked(NamedTuple):
         return ".".join(["preferences", self.preference, *self.keys.path_to(self.measure)])
 
     def policy(self, fault: str) -> str | None:
-        return self.keys.missing if fault == "missing" else self.task.policy(fault)
+        # Whoever is still in the sample despite a missing answer is kept.
+        return "keep" if fault == "missing" else self.task.policy(fault)
 
     def faults(self, choices: pd.DataFrame, source: str) -> pd.DataFrame:
         return find_faults(self.task, choices, self.scale, source)
@@ -71,9 +77,16 @@ def measure_preferences(
         choices, source = _choices(asked.task, flow)
         _refuse_swapped_codes(asked, choices, source)
         values = choices[asked.task.answer_columns].to_numpy()
-        flow.notes.extend(asked.task.cautions(asked.name, values, asked.scale))
+        flow.notes.extend(
+            asked.task.cautions(asked.name, values, asked.scale if asked.is_first else None)
+        )
     # All drops come first, so that nobody who leaves anyway calls for a policy or is counted.
-    for fault in _FAULTS:
+    for name, keys in preferences.items():
+        if keys.missing == "drop":
+            own = (asked for asked in measures if asked.preference == name)
+            lacks = [asked.faults(*_choices(asked.task, flow))["missing"] for asked in own]
+            flow.drop(f"No complete answer for {name}", np.all(lacks, axis=0)[flow.person])
+    for fault in ("inconsistent", "dominated"):
         for asked in measures:
             if asked.policy(fault) == "drop":
                 found = asked.faults(*_choices(asked.task, flow))[fault].to_numpy()
@@ -87,14 +100,14 @@ def measure_preferences(
         if choices.isna().all(axis=None):
             raise InputError(f"{place(flow.table[asked.task.answer_columns[0]])} has no answers.")
         measurements[asked.preference][asked.measure] = measure(
-            asked.task, choices, asked.scale, asked.keys.limits, source
+            asked.task, choices, asked.scale, asked.keys.limits if asked.is_first else None, source
         )
     return measurements
 
 
 def _refuse_swapped_codes(asked: _Asked, choices: pd.DataFrame, source: str) -> None:
     """Every policy for inconsistent answers would hide this, and `count` would reverse the sign."""
-    if not asked.task.answer_codes:
+    if not (asked.task.options and asked.task.answer_codes):
         return
     stated, swapped = (
         asked.faults(each, source)["inconsistent"].sum() for each in (choices, 1 - choices)
@@ -138,24 +151,24 @@ def _choices(task: Task, flow: Flow) -> tuple[pd.DataFrame, str]:
             )
         column = column.iloc[first]
         if task.answer_codes:
-            numbers[name] = _options_taken(column, *task.answer_codes)
+            numbers[name] = _options_taken(column, task.answer_codes)
         else:
             numbers[name] = as_numbers(column, column.attrs["source"]).to_numpy()
     return pd.DataFrame(numbers, column.index), column.attrs["source"]
 
 
-def _options_taken(column: pd.Series, high: str, low: str) -> np.ndarray:
-    # The longer code goes first, in case it starts with the shorter.
-    codes = sorted([(high, 1.0), (low, 0.0)], key=lambda pair: -len(pair[0]))
-    taken = np.select(
-        [starts_with(column, code) for code, _ in codes], [v for _, v in codes], np.nan
-    )
-    has_high, has_low = mentions(column, high), mentions(column, low)
-    taken = np.where(np.isnan(taken) & (has_high != has_low), has_high, taken)
+def _options_taken(column: pd.Series, codes: dict[str, float]) -> np.ndarray:
+    # The longest code goes first, in case it starts with a shorter.
+    ordered = sorted(codes, key=len, reverse=True)
+    numbers = [codes[code] for code in ordered]
+    taken = np.select([starts_with(column, code) for code in ordered], numbers, np.nan)
+    mentioned = [mentions(column, code) for code in ordered]
+    only_one = np.isnan(taken) & (np.sum(mentioned, axis=0) == 1)
+    taken = np.where(only_one, np.select(mentioned, numbers), taken)
     if (other := np.isnan(taken) & column.notna().to_numpy()).any():
         value = shown(column, other)
         raise InputError(
-            f"{place(column, other)}: '{value}' is neither of the task's `codes`. "
-            f"{suggest(value, [high, low])}"
+            f"{place(column, other)}: '{value}' is none of the answers that the task lists. "
+            f"{suggest(value, codes)}"
         )
     return taken

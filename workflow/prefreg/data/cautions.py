@@ -16,7 +16,8 @@ _NO_ANSWER = re.compile(r"n.t know|no answer|refus|prefer not|not applicable|mis
 def about_formula(study: Study, columns: dict[str, pd.Series]) -> Iterator[str]:
     """Preferences that were forgotten, and codes that are taken for quantities."""
     terms = read_formula(study.formula)[1]
-    curves = [t.depends_on for each in study.preferences.values() for t in each.measures.values()]
+    tasks = [task for each in study.preferences.values() for task in each.measures.values()]
+    curves = [name for task in tasks for name in task.depends_on.values()]
     for name in study.preferences:
         if name not in terms.columns + curves:
             yield f"The preference {name} is not in the formula, so it has no effect to report."

@@ -10,13 +10,19 @@ COLUMNS = ["preference", "choice", "lower", "upper", "people"]
 
 
 def interval_table(sample: Sample) -> pd.DataFrame:
-    """A row for each distinct answer. With mistakes, the span of the cells that need fewest."""
+    """A row for each distinct answer. With mistakes, the span of the cells that need fewest.
+
+    If a preference has several measures, a last column names them.
+    """
     tables = [
-        _intervals(measurement).assign(preference=name)[COLUMNS]
+        _intervals(measurement).assign(preference=name, measure=measure)
         for name, measurements in sample.measurements.items()
-        for measurement in measurements.values()
+        for measure, measurement in measurements.items()
     ]
-    return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame(columns=COLUMNS)
+    columns = COLUMNS + ["measure"] * (len(tables) > len(sample.measurements))
+    return (
+        pd.concat(tables, ignore_index=True)[columns] if tables else pd.DataFrame(columns=columns)
+    )
 
 
 def _intervals(measurement: Measurement) -> pd.DataFrame:

@@ -4,7 +4,6 @@ import ast
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from prefreg.data.sample import Sample
 from prefreg.errors import InputError
@@ -25,6 +24,7 @@ from prefreg.model.rank import require_full_rank
 from prefreg.model.scales import to_population
 from prefreg.study.preference import LOG_TERMS
 from prefreg.study.schema import Study
+from prefreg.tasks.measure import MovingCutoffs
 
 
 def find_regressors(study: Study, terms: Terms) -> dict[str, Factor]:
@@ -95,8 +95,8 @@ def build_preference(
     """A preference, and the rough spread of its regressor."""
     keys = study.preferences[name]
     measurement, *others = sample.measurements[name].values()
-    if others:
-        raise InputError(f"preferences.{name}: only one measure can be fitted.")
+    if others or keys.reliability:
+        raise InputError(f"preferences.{name}: only one exact measure can be fitted.")
     cells = measurement.cells
     midpoints = describe_answers(measurement).midpoint[measurement.answer]
     if np.isnan(midpoints).all():
@@ -126,18 +126,17 @@ def build_preference(
         mean=with_priors(mean, book, population, population=name),
         sd_prior=book.prior(sd_prior, f"sd({name})"),
         jacobian=keys.population.jacobian,
-        curvature=_curvature(name, study, cells),
+        curvature=_curvature(study, measurement.moving),
     )
     return preference, robust_spread(midpoints, edges) if natural else robust_spread(*on_scale)
 
 
-def _curvature(name: str, study: Study, cells: pd.DataFrame) -> Curvature | None:
-    task = study.preferences[name].first
-    if not task.depends_on:
+def _curvature(study: Study, moving: MovingCutoffs | None) -> Curvature | None:
+    if moving is None:
         return None
     return Curvature(
-        risk=list(study.preferences).index(task.depends_on),
-        wealth=task.model_dump()["wealth"],
-        lower_amounts=cells[["lower_sooner", "lower_later"]].to_numpy(),
-        upper_amounts=cells[["upper_sooner", "upper_later"]].to_numpy(),
+        risk=list(study.preferences).index(moving.given[0]),
+        wealth=np.nanmax(moving.rows[:, 0]),
+        lower_amounts=moving.lower[:, 1:3],
+        upper_amounts=moving.upper[:, 1:3],
     )

@@ -15,15 +15,17 @@ _BOUNDS = ["lower", "upper"]
 
 
 def head_counts(intervals: pd.DataFrame, tasks: Mapping[str, Any]) -> dict[str, pd.DataFrame]:
-    """For each of the study's preferences, a frame of choice, lower, upper, people and open.
+    """For each of the study's measures, a frame of choice, lower, upper, people and open.
 
     A short menu of options is counted as it is. A pattern of rows or a pair of supplied bounds
     may be one person's, and is shown only if several people share it.
     """
     counts = {}
-    for name, rows in intervals.groupby("preference", sort=False):
+    intervals = intervals.assign(measure=intervals.get("measure", ""))
+    for (name, measure), rows in intervals.groupby(["preference", "measure"], sort=False):
         keys = tasks[str(name)]
-        task = next(iter(keys.get("measures", {name: keys}).values()))  # older records are flat
+        measures = keys.get("measures", {name: keys})  # older records are flat
+        task = measures.get(measure) or next(iter(measures.values()))
         rows = rows[["choice", "lower", "upper", "people"]].sort_values(_BOUNDS)
         if task.get("columns"):
             rows = _by_interval(rows)
@@ -36,7 +38,9 @@ def head_counts(intervals: pd.DataFrame, tasks: Mapping[str, Any]) -> dict[str, 
         if supplied:  # a pool's exact ends would still be two people's own
             rows["lower"] = _two_digits(rows["lower"], ROUND_FLOOR)
             rows["upper"] = _two_digits(rows["upper"], ROUND_CEILING)
-        counts[str(name)] = rows.reset_index(drop=True)
+        counts[f"{name} ({measure})" if len(measures) > 1 else str(name)] = rows.reset_index(
+            drop=True
+        )
     return counts
 
 

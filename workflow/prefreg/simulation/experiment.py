@@ -118,6 +118,6 @@ def _answers(
     study: Study, name: str, truth: Truth, preferences: Columns, rng: np.random.Generator
 ) -> pd.DataFrame:
     preference, natural = study.preferences[name], regressors(study, preferences)
-    risk, errors = natural.get(preference.first.depends_on or ""), truth.get(f"mistakes({name})", 0)
-    people = Choosers(natural[name], risk, rng, errors, preference.scale)
+    errors = truth.get(f"mistakes({name})", 0)
+    people = Choosers(natural[name], natural, rng, errors, preference.scale)
     return pd.DataFrame(preference.first.choose(people))

@@ -1,18 +1,22 @@
 """The keys of a preference: its population, and the tasks that measured it."""
 
 import keyword
+import re
+from collections import Counter
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, ValidationInfo, model_validator
 
-from prefreg.keys import Section, WrongKey, as_keyword, suggest
+from prefreg.keys import Chance, Section, WrongKey, as_keyword, suggest
 from prefreg.tasks import AnyTask, kind_of, task_from
 from prefreg.tasks.reading import Scale
 from prefreg.tasks.task import Task
 
 # How a formula writes a preference on each log scale.
 LOG_TERMS = {"log": "log({})", "log1m": "log(1 - {})"}
+# The preference that each key of a task's `depends_on` must name.
+_NAMED = {"risk": "r"}
 
 
 class Population(Section):
@@ -24,7 +28,7 @@ class Population(Section):
     scale: Scale | None = Field(
         None,
         description="What has that shape: the preference, its log, or log(1 - preference). "
-        "Each task has its own default.",
+        "Each task has its own default, and the first measure's applies.",
     )
     mean: str | None = Field(
         None,
@@ -47,8 +51,13 @@ class ElicitedPreference(Section):
     )
     missing: Literal["drop", "keep"] = Field(
         "drop",
-        description="People with no answer. `keep` allows them any value of the preference, and "
-        "uses the answered rows of a partly filled list.",
+        description="People with no answer to any measure. `keep` allows them any value of the "
+        "preference, and uses the answered rows of a partly filled list.",
+    )
+    reliability: Annotated[Chance, Field(gt=0)] | None = Field(
+        None,
+        description="For a single task: the share of its variance, given the covariates, that is "
+        "the preference and not noise. A test-retest correlation estimates it.",
     )
     limits: tuple[float, float] | None = Field(
         None, description="Lowest and highest value of the preference; they close open intervals."
@@ -61,6 +70,10 @@ class ElicitedPreference(Section):
     @classmethod
     def from_shorthand(cls, given: Any) -> Any:
         if isinstance(given, Mapping) and "measures" in map(as_keyword, given):
+            if "task" in map(as_keyword, given):
+                raise WrongKey(
+                    "beside `measures`, a task's keys go under a measure's name.", "task"
+                )
             return given
         known = [*cls.model_fields, *kind_of(given).model_fields]
         for key in given:
@@ -71,11 +84,25 @@ class ElicitedPreference(Section):
         return own | {"measures": {task.task: task}}
 
     @model_validator(mode="after")
+    def _check_measures(self) -> Self:
+        if not self.first.direction_known:
+            raise ValueError(
+                f"a `{self.first.task}` item has no units. List it under `measures`, after a task "
+                "that sets them."
+            )
+        if self.reliability and len(self.measures) > 1:
+            raise WrongKey("several measures reveal their own: remove this key.", "reliability")
+        for column, count in Counter(self.answer_columns).items():
+            if count > 1:
+                raise ValueError(f"the column '{column}' is used twice.")
+        return self
+
+    @model_validator(mode="after")
     def _check_limits(self) -> Self:
         if self.limits and not self.limits[0] < self.limits[1]:
             raise WrongKey("the lower limit must come first.", "limits")
         if self.limits and self.first.depends_on:
-            raise WrongKey("bounds that move with `risk` cannot have limits.", "limits")
+            raise WrongKey("bounds that move with another preference cannot have limits.", "limits")
         return self
 
     @property
@@ -93,30 +120,47 @@ class ElicitedPreference(Section):
         """The data columns that hold the answers to all its tasks."""
         return [column for task in self.measures.values() for column in task.answer_columns]
 
+    def scale_of(self, measure: str) -> Scale:
+        """The scale on which a measure shows the preference, with its noise."""
+        is_first = measure == next(iter(self.measures))
+        return self.scale if is_first else self.measures[measure].default_scale
+
     def path_to(self, measure: str) -> tuple[str, ...]:
         """The keys between the preference's name and a measure's own keys."""
         return () if list(self.measures) == [self.first.task] else ("measures", measure)
 
 
-def _linked(given: dict[str, ElicitedPreference]) -> dict[str, ElicitedPreference]:
-    """Risk tasks take the wealth of the tasks whose cut-offs move with them."""
+def _linked(
+    given: dict[str, ElicitedPreference], study: ValidationInfo
+) -> dict[str, ElicitedPreference]:
+    """Settles what depends on the formula, or on another preference."""
     linked: dict[str, ElicitedPreference] = {}
     for name, preference in given.items():
         if not name.isidentifier() or keyword.iskeyword(name):
             raise WrongKey("give the preference a plain name, such as r or delta.", name)
         for measure, task in preference.measures.items():
-            if risk := task.depends_on:
-                path = (name, *preference.path_to(measure))
-                linked[risk] = _sharing_wealth(linked.get(risk), task, path)
-        linked[name] = preference
+            path = (name, *preference.path_to(measure))
+            for key, other in task.depends_on.items():
+                if other not in linked or linked[other].first.preference not in (_NAMED[key], ""):
+                    raise WrongKey(f"name a {key} preference that is defined above.", *path, key)
+                if key == "risk":
+                    linked[other] = _sharing_wealth(linked[other], task, path)
+        linked[name] = _with_scale(preference, name, study.data.get("formula", ""))
     return linked
 
 
+def _with_scale(preference: ElicitedPreference, name: str, formula: str) -> ElicitedPreference:
+    logged = bool(re.search(rf"\b(?:log|ln)\s*\(\s*`?{name}`?\s*\)", formula))
+    scale = preference.population.scale or preference.first.population_scale(logged)
+    if scale == preference.scale:
+        return preference
+    population = preference.population.model_copy(update={"scale": scale})
+    return preference.model_copy(update={"population": population})
+
+
 def _sharing_wealth(
-    risk: ElicitedPreference | None, task: Task, path: tuple[str, ...]
+    risk: ElicitedPreference, task: Task, path: tuple[str, ...]
 ) -> ElicitedPreference:
-    if risk is None or risk.first.preference not in ("r", ""):
-        raise WrongKey("name a risk preference that is defined above this one.", *path, "risk")
     try:
         measures = {name: each.sharing_wealth_with(task) for name, each in risk.measures.items()}
     except ValueError as error:

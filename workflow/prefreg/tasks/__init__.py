@@ -9,7 +9,15 @@ from typing import Annotated, Any
 from pydantic import PlainValidator, SerializeAsAny
 
 from prefreg.keys import WrongKey, as_keyword, suggest
-from prefreg.tasks import bomb, bounds, eckel_grossman, gneezy_potters, holt_laury, time_list
+from prefreg.tasks import (
+    bomb,
+    bounds,
+    eckel_grossman,
+    gneezy_potters,
+    holt_laury,
+    survey,
+    time_list,
+)
 from prefreg.tasks.task import Task
 
 # `prefreg init` gives a column to the first task that recognises it.
@@ -19,6 +27,7 @@ TASKS: dict[str, type[Task]] = {
     "time_list": time_list.TimeList,
     "holt_laury": holt_laury.HoltLaury,
     "eckel_grossman": eckel_grossman.EckelGrossman,
+    "survey": survey.Survey,
     "interval": bounds.Bounds,
 }
 

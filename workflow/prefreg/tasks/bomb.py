@@ -50,9 +50,10 @@ class Bomb(Amount):
         chosen = whole_numbers(choices[:, 0], 0, self.boxes, hint="Check `boxes`.")
         # Taking no box, or every box, earns nothing for sure.
         sensible = chosen.clip(1, self.boxes - 1)
-        least, most = self.unrounded(chosen if self.rounding == "heaped" else sensible)
-        lower, upper = self._cutoffs(most), self._cutoffs(least)
-        return from_numbers(choices[:, 0], lower, upper, dominated=chosen != sensible)
+        ends = np.concatenate([self.unrounded(chosen), self.unrounded(sensible)])
+        lower, upper = self._cutoffs(ends.max(axis=0)), self._cutoffs(ends.min(axis=0))
+        reading = from_numbers(choices[:, 0], lower, upper, dominated=chosen != sensible)
+        return self.with_careless_chances(reading, chosen)
 
     def choose(self, people: Choosers) -> dict[str, np.ndarray]:
         options = [
@@ -66,7 +67,4 @@ class Bomb(Amount):
         if not (seen.mentions("bret|bomb|boxes") and seen.counts_up_to(MAX_BOXES)):
             return None
         most = int(seen.values.max())
-        return [
-            (f"boxes: {max(most, 100)}", f"CHECK: the most that anyone collected is {most}"),
-            ("dominated: keep", "counts no box as 1, and all boxes as all but 1; or drop"),
-        ]
+        return [(f"boxes: {max(most, 100)}", f"CHECK: the most that anyone collected is {most}")]

@@ -31,6 +31,9 @@ class GneezyPotters(Amount):
     def default_scale(self) -> Scale:
         return "log"
 
+    def population_scale(self, logged: bool) -> Scale:
+        return "log" if logged else "identity"
+
     @model_validator(mode="after")
     def _check_asset(self) -> Self:
         if self.win_chance == 1:
@@ -59,7 +62,8 @@ class GneezyPotters(Amount):
         tokens = whole_numbers(stakes, 0, self.units, "Check `endowment` and `step`.", self.step)
         # In whole tokens' shares, so that the top of the range is exactly the endowment.
         least, most = (amount / self.units * self.endowment for amount in self.unrounded(tokens))
-        return from_numbers(stakes, self.risk_at(most), self.risk_at(least))
+        reading = from_numbers(stakes, self.risk_at(most), self.risk_at(least))
+        return self.with_careless_chances(reading, tokens)
 
     def choose(self, people: Choosers) -> dict[str, np.ndarray]:
         def worth(stake: Floats) -> Floats:
@@ -74,13 +78,13 @@ class GneezyPotters(Amount):
             low, high = np.where(rising, left, low), np.where(rising, high, right)
         return {self.column: np.round(low / self.step) * self.step}
 
-    def cautions(self, name: str, choices: Floats, scale: Scale) -> Iterator[str]:
+    def cautions(self, name: str, choices: Floats, population: Scale | None) -> Iterator[str]:
         stakes = choices[~np.isnan(choices)]
-        if scale == "log" and (count := (stakes == self.endowment).sum()):
+        if population == "log" and (count := (stakes == self.endowment).sum()):
             yield (
                 f"{count:,} of {len(stakes):,} people invested everything, which the log scale "
-                f"reads as {name} just above 0. To allow risk seeking, use "
-                "`population: {scale: identity}`."
+                f"reads as {name} just above 0. To allow risk seeking, put {name} itself in the "
+                "formula, with no `scale` for its population."
             )
         if len(stakes) and stakes.max() <= self.endowment / 10:
             yield (

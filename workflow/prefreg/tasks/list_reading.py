@@ -79,7 +79,8 @@ def read_rows(
     }
     if mistakes:
         table = {"choice": patterns, "rows": answered, **answers}
-        return Reading(table, _cells_with_mistakes(cutoffs, high, low))
+        cells = _cells_with_mistakes(cutoffs, high, low)
+        return Reading(table, cells, choices=high.astype(np.int64) - low)
     lower, upper, _ = _count_bounds(cutoffs, count)
     # A partly filled list cannot be counted. Its answered rows bound the preference if they agree.
     usable = np.isfinite(cutoffs) & ~inconsistent[:, None]

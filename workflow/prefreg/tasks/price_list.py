@@ -32,8 +32,8 @@ class PriceList(PaidTask):
     )
     inconsistent: Literal["drop", "count", "mistakes"] | None = Field(
         None,
-        description="People who switch back: drop them, count their choices, or estimate a rate "
-        "of mistakes. Required if there are any.",
+        description="People who switch back: drop them, count their choices, or model their "
+        "mistakes. Required if there are any.",
     )
     cutoffs: list[Money] | None = Field(
         None, description="A point of indifference for each row, replacing those from the payoffs."
@@ -46,6 +46,10 @@ class PriceList(PaidTask):
 
     def cutoffs_from_payoffs(self, scale: Scale) -> Floats:
         """Each row's point of indifference. It is infinite if one option is always better."""
+        raise NotImplementedError
+
+    def row_arguments(self) -> Floats:
+        """If the cut-offs move: for each row, what `cutoff_at` needs."""
         raise NotImplementedError
 
     def takes_first(self, people: Choosers) -> NDArray[np.bool_]:
@@ -113,10 +117,13 @@ class PriceList(PaidTask):
                 "one option is the better in every row of the list. Check the payoffs."
             )
         if self.columns:
-            return read_rows(cutoffs, choices, self.options, self.inconsistent == "mistakes")
-        if self.coding == "switch_row":
-            return read_switch_row(cutoffs, choices[:, 0])
-        return read_count(cutoffs, choices[:, 0], self.coding == f"{self.options[0]}_count")
+            reading = read_rows(cutoffs, choices, self.options, self.inconsistent == "mistakes")
+        elif self.coding == "switch_row":
+            reading = read_switch_row(cutoffs, choices[:, 0])
+        else:
+            reading = read_count(cutoffs, choices[:, 0], self.coding == f"{self.options[0]}_count")
+        arguments = self.row_arguments() if self.depends_on else None
+        return reading._replace(cutoffs=cutoffs, arguments=arguments)
 
     def choose(self, people: Choosers) -> dict[str, np.ndarray]:
         high = self.takes_first(people)
@@ -137,10 +144,11 @@ class PriceList(PaidTask):
         anyone = np.sinh(np.linspace(-12, 12, 2000))
         if self.default_scale == "log":
             anyone = anyone[anyone > -1]
-        takers = self.takes_first(Choosers(anyone, np.zeros(len(anyone)))).sum(axis=0)
+        neutral = {name: np.zeros(len(anyone)) for name in self.depends_on.values()}
+        takers = self.takes_first(Choosers(anyone, neutral)).sum(axis=0)
         return bool(takers[0] >= takers[-1])
 
-    def cautions(self, name: str, choices: Floats, scale: Scale) -> Iterator[str]:
+    def cautions(self, name: str, choices: Floats, population: Scale | None) -> Iterator[str]:
         never = self.length + 1
         if self.coding == "switch_row" and np.isnan(choices).any() and never not in choices:
             yield (

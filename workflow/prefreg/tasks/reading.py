@@ -9,6 +9,7 @@ from prefreg.errors import InputError
 from prefreg.tasks.utility import Floats
 
 Scale = Literal["identity", "log", "log1m"]  # of a value, its log, or log(1 - value)
+CARELESS = ["if_lowest", "if_highest", "if_random"]
 FAULTS = ["missing", "inconsistent", "dominated"]
 
 
@@ -17,6 +18,9 @@ class Reading(NamedTuple):
 
     answers: dict[str, Any]
     cells: dict[str, Any]
+    cutoffs: Floats | None = None  # (rows,) of a list
+    arguments: Floats | None = None  # (rows, k) of `cutoff_at`, if they move
+    choices: NDArray[np.int64] | None = None  # (answers, rows), if mistakes are modelled
 
 
 class BadAnswer(InputError):

@@ -1,7 +1,7 @@
 """What every task provides: its keys, a reading of answers, simulated answers, and a draft."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
@@ -18,7 +18,7 @@ class Choosers(NamedTuple):
     """Simulated people."""
 
     value: Floats  # of the preference that the task measures
-    r: Floats | None = None  # for a task that `depends_on` it
+    others: Mapping[str, Floats] = {}  # by name, the preferences that the task `depends_on`
     rng: np.random.Generator = np.random.default_rng(0)
     error_rate: float = 0.0  # in a list, the chance that a row's choice is reversed
     scale: Scale = "identity"  # of their population
@@ -48,13 +48,19 @@ class Task(Section):
     preference: ClassVar[str] = ""
     # A list's two options. The first is chosen above a row's cut-off, the second below it.
     options: ClassVar[tuple[str, ...]] = ()
+    # Whether its cells are in the preference's own units, and so rise with it.
+    direction_known: ClassVar[bool] = True
 
     task: str
 
     @property
     def default_scale(self) -> Scale:
-        """The scale on which the task's intervals are most nearly even."""
+        """The scale on which its intervals are most even. A later measure's noise is on it."""
         return "identity"
+
+    def population_scale(self, logged: bool) -> Scale:
+        """The default for a first measure, given whether the formula takes the log."""
+        return self.default_scale
 
     @property
     def answer_columns(self) -> list[str]:
@@ -67,9 +73,14 @@ class Task(Section):
         return {}
 
     @property
-    def depends_on(self) -> str | None:
-        """The risk preference with which the cut-offs move."""
-        return None
+    def depends_on(self) -> dict[str, str]:
+        """The earlier preferences with which the cut-offs move, by the keys that name them."""
+        return {}
+
+    @staticmethod
+    def cutoff_at(others: Sequence[Floats], arguments: Floats) -> Floats:
+        """A row's cut-off, given those preferences. Its `arguments` run along the last axis."""
+        raise NotImplementedError
 
     def policy(self, fault: str) -> str | None:
         """What the study says to do with an `inconsistent` or a `dominated` answer."""
@@ -90,8 +101,8 @@ class Task(Section):
         """
         raise NotImplementedError
 
-    def cautions(self, name: str, choices: Floats, scale: Scale) -> Iterator[str]:
-        """Notes on answers whose reading is open to doubt."""
+    def cautions(self, name: str, choices: Floats, population: Scale | None) -> Iterator[str]:
+        """Notes on doubtful readings. Only a first measure is told the `population`'s scale."""
         return iter(())
 
     @classmethod

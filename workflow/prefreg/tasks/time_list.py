@@ -1,5 +1,6 @@
 """The list of choices between a sooner and a later sum."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal, Self
 
 import numpy as np
@@ -8,9 +9,9 @@ from pydantic import Field, model_validator
 
 from prefreg.keys import ONE_OR_MORE, Positive, WrongKey
 from prefreg.tasks.price_list import MAX_ROWS, PriceList
-from prefreg.tasks.reading import Reading, Scale
+from prefreg.tasks.reading import Scale
 from prefreg.tasks.task import Choosers, Hint, Sighting
-from prefreg.tasks.utility import Floats
+from prefreg.tasks.utility import Floats, curved_discount
 
 ByRow = Annotated[list[Positive], Field(min_length=1, max_length=MAX_ROWS), ONE_OR_MORE]
 
@@ -48,8 +49,8 @@ class TimeList(PriceList):
         return "log"
 
     @property
-    def depends_on(self) -> str | None:
-        return self.risk
+    def depends_on(self) -> dict[str, str]:
+        return {"risk": self.risk} if self.risk else {}
 
     @model_validator(mode="after")
     def _check_sums(self) -> Self:
@@ -74,20 +75,21 @@ class TimeList(PriceList):
         # On the log scale rates are positive, so waiting for no more money is dominated.
         return np.where((rates <= 0) & (scale == "log"), -np.inf, rates)
 
-    def read(self, choices: Floats, scale: Scale) -> Reading:
-        reading, cutoffs = super().read(choices, scale), self.row_cutoffs(scale)
-        for option, sums in (("sooner", self.sooner), ("later", self.later)):
-            by_row = zip(cutoffs, np.broadcast_to(sums, self.length), strict=True)
-            at_cutoff = {cutoff: amount for cutoff, amount in by_row if np.isfinite(cutoff)}
-            for side in ("lower", "upper"):
-                amounts = [at_cutoff.get(bound, np.nan) for bound in reading.cells[side]]
-                reading.cells[f"{side}_{option}"] = np.array(amounts)
-        return reading
+    def row_arguments(self) -> Floats:
+        return np.column_stack(
+            np.broadcast_arrays(self.wealth, self.sooner, self.later, self.delay)
+        )
+
+    @staticmethod
+    def cutoff_at(others: Sequence[Floats], arguments: Floats) -> Floats:
+        wealth, sooner, later, delay = np.moveaxis(arguments, -1, 0)
+        with np.errstate(divide="ignore", over="ignore"):
+            return np.expm1(np.log1p(curved_discount(others[0], wealth, sooner, later)) / delay)
 
     def takes_first(self, people: Choosers) -> NDArray[np.bool_]:
         sooner, later = np.array(self.sooner), np.array(self.later)
         if self.risk:
-            power = 1 - np.asarray(people.r)[:, None]
+            power = 1 - people.others[self.risk][:, None]
             sooner, later = (_gain(power, np.log1p(sums / self.wealth)) for sums in (sooner, later))
         return sooner > later / (1 + people.value[:, None]) ** np.array(self.delay)
 

@@ -43,7 +43,9 @@ def best_lottery(lotteries: Sequence[Lottery], r: Floats, wealth: float) -> NDAr
     return best
 
 
-def curved_discount(r: ArrayLike, wealth: float, sooner: ArrayLike, later: ArrayLike) -> Floats:
+def curved_discount(
+    r: ArrayLike, wealth: float | Floats, sooner: ArrayLike, later: ArrayLike
+) -> Floats:
     """The δ at which 1 + δ = (u(w + later) - u(w)) / (u(w + sooner) - u(w))."""
     power, sooner = _curvature(r), np.asarray(sooner, float)
     extra = np.log1p((np.asarray(later, float) - sooner) / (wealth + sooner))
