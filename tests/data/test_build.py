@@ -4,12 +4,12 @@ import pytest
 from numpy import inf, nan
 from numpy.testing import assert_array_equal
 
-from prefreg.data.expressions import evaluate
 from prefreg.data.files import from_frame
 from prefreg.data.ids import one_file
 from prefreg.data.intervals import interval_table
 from prefreg.data.selection import build_sample
 from prefreg.errors import InputError
+from prefreg.expressions.syntax import parse
 from prefreg.study.load import study_from
 
 PEOPLE = pd.DataFrame(
@@ -41,17 +41,18 @@ def build(data=PEOPLE, rounds=None, task=(), **keys):
         ("!is.na(sex) and not y", [1, 0, 0, 1]),
         ("ifelse(safe > 3, 2^safe, -1)", [-1, 16, 32, nan]),
         ("min(safe, 4)", [3, 4, 4, nan]),
+        ("minimum(safe, 4) + log10(100)", [5, 6, 6, nan]),
         ('paste(y, who) == "0 001"', [1, 0, 0, 0]),
     ],
 )
 def test_expressions_treat_missing_values_as_r_does(text, expected):
-    assert_array_equal(evaluate(text, one_file(from_frame(PEOPLE))), expected)
+    assert_array_equal(one_file(from_frame(PEOPLE)).evaluate(parse(text)).numbers(), expected)
 
 
 @pytest.mark.parametrize("text", ["print(1)", "sex.upper()", "y[0]", "[y for y in y]", "y = 1", ""])
 def test_expressions_are_not_python(text):
     with pytest.raises(InputError):
-        evaluate(text, one_file(from_frame(PEOPLE)))
+        one_file(from_frame(PEOPLE)).evaluate(parse(text))
 
 
 def test_losses_are_counted_by_column_and_attrition_can_be_kept():

@@ -34,7 +34,7 @@ def workbook(path, **sheets):
 @pytest.mark.parametrize("name", WRITERS)
 def test_every_format_gives_the_same_table(tmp_path, name):
     WRITERS[name](FRAME, tmp_path / name)
-    table = read_table(DataFile(path=tmp_path / name))
+    table = read_table(DataFile(path=tmp_path / name)).frame()
     pd.testing.assert_frame_equal(table.reset_index(drop=True), FRAME, check_exact=True)
 
 
@@ -60,29 +60,31 @@ def test_a_file_under_the_wrong_name_says_what_it_is(tmp_path, name):
 def test_stata_storage_types_and_labels(tmp_path):
     frame = pd.DataFrame({"age": np.int8([20, 30]), "pay": np.float32([18.35, 0.1]), "sex": [1, 2]})
     frame.to_stata(tmp_path / "d.dta", write_index=False, value_labels={"sex": {1: "F", 2: "M"}})
-    table = read_table(DataFile(path=tmp_path / "d.dta"))
+    data = read_table(DataFile(path=tmp_path / "d.dta"))
+    table = data.frame()
     assert (table["age"] ** 2).tolist() == [400, 900]
     assert table["pay"].tolist() == [18.35, 0.1]
     assert table["sex"].tolist() == [1, 2]
-    assert table.attrs["labels"] == {"sex": {1: "F", 2: "M"}}
+    assert data.about("sex").labels == {"1": "F", "2": "M"}
 
 
 def test_spss_missing_codes(tmp_path):
     frame = pd.DataFrame({"id": [1, 2], "age": [30, 99]})
     pyreadstat.write_sav(frame, tmp_path / "d.sav", missing_ranges={"age": [99]})
     np.testing.assert_array_equal(
-        read_table(DataFile(path=tmp_path / "d.sav"))["age"], [30, np.nan]
+        read_table(DataFile(path=tmp_path / "d.sav")).frame()["age"], [30, np.nan]
     )
 
 
 def test_sheet_and_range(tmp_path):
     rows = [["Title"], [None, "id", " n "], [None, 1, " 4 "], [None, 2, "."], [None, 3, 6]]
     path = workbook(tmp_path / "d.xlsx", First=rows, Tasks=rows)
-    table = read_table(DataFile(path=path, sheet="tasks", range="B2:C4"))
+    data = read_table(DataFile(path=path, sheet="tasks", range="B2:C4"))
+    table = data.frame()
     assert list(table.index) == [3, 4]
     np.testing.assert_array_equal(table[["id", "n"]], [[1, 4], [2, np.nan]])
-    assert table.attrs["source"] == "d.xlsx, sheet 'Tasks'"
-    assert list(read_table(DataFile(path=path, sheet="First")).index) == [3, 4, 5]
+    assert data.source == "d.xlsx, sheet 'Tasks'"
+    assert list(read_table(DataFile(path=path, sheet="First")).cells.index) == [3, 4, 5]
     with pytest.raises(InputError, match=r"several sheets: 'First', 'Tasks'.*`sheet`"):
         read_table(DataFile(path=path))
     with pytest.raises(InputError, match=r"no sheet 'Task'.*'Tasks'"):
@@ -92,8 +94,8 @@ def test_sheet_and_range(tmp_path):
 def test_a_sheet_of_notes_is_passed_over(tmp_path):
     path = workbook(tmp_path / "d.xlsx", Notes=[["Wave 1"]], Data=[["a", "b"], [1, 2], [3, 4]])
     table = read_table(DataFile(path=path))
-    assert table["b"].tolist() == [2, 4]
-    assert "'Data'" in table.attrs["notes"][0]
+    assert table.frame()["b"].tolist() == [2, 4]
+    assert "'Data'" in table.notes[0]
 
 
 def test_a_frame_gets_the_same_treatment_and_is_not_changed():
@@ -110,13 +112,14 @@ def test_a_frame_gets_the_same_treatment_and_is_not_changed():
         }
     ).set_index("id")
     before = frame.copy()
-    table = from_frame(frame)
+    data = from_frame(frame)
+    table = data.frame()
     pd.testing.assert_frame_equal(frame, before)
     assert table["id"].tolist() == [str(2**60), str(2**60 + 1)]
     np.testing.assert_array_equal(
         table[["age", "pay", "done", "typed"]], [[20, 18.35, 1, 3], [np.nan, 1, 0, np.nan]]
     )
-    assert table.attrs["levels"] == {"grade": ["low", "high"]}
+    assert data.about("grade").order == ("low", "middle", "high")
     assert table["day"].iloc[0].startswith("2024-01-31")
     assert table["day"].isna().tolist() == [False, True]
 

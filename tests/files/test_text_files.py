@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from prefreg.data.columns import as_numbers, refuse_stray_text
 from prefreg.data.files import read_table
+from prefreg.data.recode import covariate
 from prefreg.data.selection import build_sample
 from prefreg.errors import InputError
 from prefreg.study.load import study_from
@@ -52,13 +52,18 @@ SAVED = {
 
 
 @pytest.fixture
-def read(tmp_path):
-    def read(content, name="d.csv", **keys):
+def read(load):
+    return lambda *given, **keys: load(*given, **keys).frame()
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(content, name="d.csv", **keys):
         path = tmp_path / name
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         return read_table(DataFile(path=path, **keys))
 
-    return read
+    return load
 
 
 @pytest.mark.parametrize("way", SAVED)
@@ -66,10 +71,10 @@ def test_every_way_of_saving_gives_the_same_table(read, way):
     pd.testing.assert_frame_equal(read(SAVED[way]).reset_index(drop=True), EXPECTED)
 
 
-def test_rows_keep_their_numbers_in_the_file(read):
-    table = read('Title\n\na,b\n1,"two\nlines"\n\n3,x\n')
-    assert list(table.index) == [4, 6]
-    assert "row 3" in table.attrs["notes"][0]
+def test_rows_keep_their_numbers_in_the_file(load):
+    table = load('Title\n\na,b\n1,"two\nlines"\n\n3,x\n')
+    assert list(table.cells.index) == [4, 6]
+    assert "row 3" in table.notes[0]
 
 
 def test_keys_settle_what_is_ambiguous(read):
@@ -87,9 +92,9 @@ def test_keys_settle_what_is_ambiguous(read):
 
 
 @pytest.mark.parametrize("content", ["a;b\n1.234;1\n", "a\tb\n1,234\t1\n", 'a,b\n"1,5",1\n'])
-def test_an_unclear_decimal_mark_is_not_guessed(read, content):
+def test_an_unclear_decimal_mark_is_not_guessed(load, content):
     with pytest.raises(InputError, match=r"column 'a', row 2.*`decimal"):
-        refuse_stray_text(read(content)["a"], "d.csv")
+        covariate(load(content).column("a"), as_categories=False)
 
 
 def test_words_and_codes_are_not_mistaken_for_numbers_or_gaps(read):
@@ -102,12 +107,11 @@ def test_words_and_codes_are_not_mistaken_for_numbers_or_gaps(read):
     }
 
 
-def test_a_typo_among_numbers_is_located(read):
-    table = read("age,boxes,sex\n21,05,f\n2O,10,m\n30,7,f\n")
+def test_a_typo_among_numbers_is_located(load):
+    table = load("age,boxes,sex\n21,05,f\n2O,10,m\n30,7,f\n")
     with pytest.raises(InputError, match=r"d.csv, column 'age', row 3: '2O' is not a number"):
-        refuse_stray_text(table["age"], "d.csv")
-    refuse_stray_text(table["sex"], "d.csv")
-    assert as_numbers(table["boxes"], "d.csv").tolist() == [5, 10, 7]
+        covariate(table.column("age"), as_categories=False)
+    assert table.column("boxes").numbers().tolist() == [5, 10, 7]
 
 
 @settings(derandomize=True, max_examples=30, deadline=None, database=None)
@@ -115,19 +119,19 @@ def test_a_typo_among_numbers_is_located(read):
 def test_numbers_come_back_to_the_last_digit(tmp_path_factory, numbers, mark):
     path = tmp_path_factory.mktemp("numbers") / "d.csv"
     pd.DataFrame({"x": numbers, "half": 0.5}).to_csv(path, sep=";", decimal=mark, index=False)
-    assert read_table(DataFile(path=path))["x"].tolist() == numbers
+    assert read_table(DataFile(path=path)).column("x").numbers().tolist() == numbers
 
 
-def test_qualtrics_export(read):
-    table = read(
+def test_qualtrics_export(load):
+    table = load(
         "StartDate,Status,Q1,Q2\n"
         'Start Date,Response Type,"How old,\nin years?",Tick all\n'
         + ",".join(['"{""ImportId"":""x""}"'] * 4)
         + "\n2024-01-01,Survey Preview,99,1\n"
         '2024-01-02,IP Address,30,"1,2"\n'
     )
-    assert table[["Q1", "Q2"]].to_dict("index") == {5: {"Q1": 30, "Q2": "1,2"}}
-    assert table.attrs["questions"]["Q2"] == "Tick all"
+    assert table.frame()[["Q1", "Q2"]].to_dict("index") == {5: {"Q1": 30, "Q2": "1,2"}}
+    assert table.about("Q2").question == "Tick all"
 
 
 def test_a_preview_with_nonsense_in_it_does_not_matter(read):
@@ -135,13 +139,13 @@ def test_a_preview_with_nonsense_in_it_does_not_matter(read):
     assert table["age"].tolist() == [30]
 
 
-def test_otree_export(read):
-    table = read(
+def test_otree_export(load):
+    table = load(
         "\ufeffparticipant.code,participant.visited,session.is_demo,bret.1.player.boxes\n"
         "a1,1,1,10\nb2,1,0,20\nc3,0,0,\nd4,1,0,40\n"
     )
-    assert table["participant.code"].tolist() == ["b2", "d4"]
-    assert len(table.attrs["notes"]) == 2
+    assert table.frame()["participant.code"].tolist() == ["b2", "d4"]
+    assert len(table.notes) == 2
 
 
 @pytest.mark.parametrize(

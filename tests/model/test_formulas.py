@@ -89,6 +89,12 @@ def test_conditions_combine_without_brackets(build, data):
     np.testing.assert_array_equal(x[:, 2], (data.age > 30) & (data.female == 1) | (data.wave == 2))
 
 
+def test_a_formula_has_the_functions_and_conditions_of_a_filter(build, data):
+    x = build("y ~ r + min(age, 40) + I(!(degree %in% c('ba', 'ma')))").regression.x
+    np.testing.assert_array_equal(x[:, 2], np.minimum(data.age, 40))
+    np.testing.assert_array_equal(x[:, 3], data.degree == "phd")
+
+
 def test_text_in_the_data_stays_text(build, data):
     data["degree"] = data.degree.replace({"phd": "{z.__class__} 1/0"})
     assert "degree[T.{z.__class__} 1/0]" in build("y ~ r + degree").regression.terms
@@ -125,7 +131,7 @@ def test_a_problem_survives_json(build):
         ("y ~ r + (1 | wave)", "random effect"),
         ("y ~ r + lg(age)", "Did you mean 'log'"),
         ("y ~ r + log(female)", "undefined or infinite"),
-        ("y ~ r + log(degree)", "degree is text"),
+        ("y ~ r + log(degree)", "column 'degree'.* is not a number"),
         ("y ~ r + I(degree == 'phdd')", "Did you mean 'phd'"),
         ("y ~ r + I(age + 9**9**9**9)", "undefined or infinite"),
         ("y ~ r + poly(age, 1000000)", "up to 20"),

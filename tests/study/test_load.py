@@ -14,7 +14,7 @@ family: logit
 outcome:
   levels: [No, Yes]
 keep:
-  - `player.age` > 17
+  - '`player.age` > 17'
 preferences:
   r:
     task: bret
@@ -37,10 +37,10 @@ def test_words_stay_words_and_numbers_are_numbers(tmp_path):
     assert Study.model_validate_json(study.model_dump_json()) == study
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_a_file_as_people_save_it(tmp_path, encoding):
-    typed = TEXT.replace("  ", "\t").replace("\n", "\r\n").replace('"Café"', "“Café”")
-    typed = typed.replace("family: logit", "Family:\tLogit ")
+    typed = TEXT.replace("\n", "\r\n")
+    typed = typed.replace("family: logit", "Family:  Logit ")
     assert load(tmp_path, typed, encoding) == load(tmp_path, TEXT)
 
 
@@ -57,8 +57,15 @@ def test_a_file_as_people_save_it(tmp_path, encoding):
         ("bret\n    box_value: 1e-3", "holt_laury", "add `coding: safe_count`"),
         ("keep:", "priors: {r: normal(0)}\nkeep:", r"line 7: .*normal\(location, scale\)"),
         ("data: a.csv", "based_on: s.yaml", "based on itself"),
+        ("  levels", "\tlevels", "line 6: .*no tab here"),
+        ("'`player.age` > 17'", "`a b` == 'x'  # why", "line 8: .* Write '`a b` == ''x'''$"),
+        ("'`player.age` > 17'", "!is.na(x)", r"line 8: .* Write '!is.na\(x\)'"),
+        ("'`player.age` > 17'", "! missing(x)", r"Write '! missing\(x\)'"),
+        ("[No, Yes]", "[" + "1," * 20_000 + "]", "may hold 10,000 values"),
+        ("[No, Yes]", "[" * 20_000, "12 levels deep"),
         (TEXT, "", "not a study file"),
     ],
+    ids=lambda text: text[:20],
 )
 def test_a_mistake_gets_one_line(tmp_path, old, new, message):
     with pytest.raises(InputError, match=message) as caught:
@@ -67,12 +74,17 @@ def test_a_mistake_gets_one_line(tmp_path, old, new, message):
     assert "\n" not in str(caught.value)
 
 
+def test_a_file_in_another_encoding_is_refused(tmp_path):
+    with pytest.raises(InputError, match="Save the study file as UTF-8"):
+        load(tmp_path, TEXT, "cp1252")
+
+
 def test_a_comma_in_a_call_does_not_split_it(tmp_path):
     lines = "priors: {r: normal(0, 1), x: flat}\nderive: {x: ifelse(a, min(b, 2), 0)}\n"
-    study = load(tmp_path, TEXT + lines + "recode: {c: {f(a, b): 'g(c, d)'}}")
+    study = load(tmp_path, TEXT + lines + "recode: {c: {'f(a, b)': g(c, d), 007: 010}}")
     assert study.priors == {"r": "normal(0, 1)", "x": "flat"}
     assert study.derive == {"x": "ifelse(a, min(b, 2), 0)"}
-    assert study.recode == {"c": {"f(a, b)": "g(c, d)"}}
+    assert study.recode == {"c": {"f(a, b)": "g(c, d)", "007": "010"}}
 
 
 def test_based_on_merges_and_wealth_reaches_the_risk_task(tmp_path):

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from prefreg.data.columns import as_numbers
 from prefreg.data.flow import Flow
 from prefreg.data.ids import varies
-from prefreg.data.values import mentions, place, shown, starts_with
 from prefreg.errors import InputError
+from prefreg.expressions.column import Column
+from prefreg.expressions.matching import mentions, starts_with
 from prefreg.keys import suggest
 from prefreg.study.preference import ElicitedPreference
 from prefreg.tasks.measure import Measurement, find_faults, measure
@@ -98,7 +98,7 @@ def measure_preferences(
             if found.any():
                 flow.notes.append(_account_for(asked, str(fault), found, source))
         if choices.isna().all(axis=None):
-            raise InputError(f"{place(flow.table[asked.task.answer_columns[0]])} has no answers.")
+            raise InputError(f"{flow.table[asked.task.answer_columns[0]].place()} has no answers.")
         measurements[asked.preference][asked.measure] = measure(
             asked.task, choices, asked.scale, asked.keys.limits if asked.is_first else None, source
         )
@@ -143,21 +143,21 @@ def _choices(task: Task, flow: Flow) -> tuple[pd.DataFrame, str]:
     numbers = {}
     for name in reversed(task.answer_columns):
         column = flow.table[name]
-        if len(first) < len(person) and (differs := varies(column, person)).any():
+        if len(first) < len(person) and (differs := varies(column.cells, person)).any():
             raise InputError(
-                f"{place(column, differs)}: the answer differs from the same person's in row "
-                f"{column.index[first[person[differs][0]]]}. A task has one answer for each "
+                f"{column.place(differs)}: the answer differs from the same person's in row "
+                f"{column.cells.index[first[person[differs][0]]]}. A task has one answer for each "
                 "person: check `id`, or choose rows with `keep`."
             )
-        column = column.iloc[first]
+        column = column.take(first)
         if task.answer_codes:
             numbers[name] = _options_taken(column, task.answer_codes)
         else:
-            numbers[name] = as_numbers(column, column.attrs["source"]).to_numpy()
-    return pd.DataFrame(numbers, column.index), column.attrs["source"]
+            numbers[name] = column.numbers()
+    return pd.DataFrame(numbers, column.cells.index), column.about.source
 
 
-def _options_taken(column: pd.Series, codes: dict[str, float]) -> np.ndarray:
+def _options_taken(column: Column, codes: dict[str, float]) -> np.ndarray:
     # The longest code goes first, in case it starts with a shorter.
     ordered = sorted(codes, key=len, reverse=True)
     numbers = [codes[code] for code in ordered]
@@ -165,10 +165,10 @@ def _options_taken(column: pd.Series, codes: dict[str, float]) -> np.ndarray:
     mentioned = [mentions(column, code) for code in ordered]
     only_one = np.isnan(taken) & (np.sum(mentioned, axis=0) == 1)
     taken = np.where(only_one, np.select(mentioned, numbers), taken)
-    if (other := np.isnan(taken) & column.notna().to_numpy()).any():
-        value = shown(column, other)
+    if (other := np.isnan(taken) & ~column.missing).any():
+        value = column.shown(other)
         raise InputError(
-            f"{place(column, other)}: '{value}' is none of the answers that the task lists. "
+            f"{column.place(other)}: '{value}' is none of the answers that the task lists. "
             f"{suggest(value, codes)}"
         )
     return taken

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 
-import pandas as pd
-
-from prefreg.data.values import labels_of
+from prefreg.expressions.cells import as_text
+from prefreg.expressions.column import Column
 from prefreg.expressions.formula import read_formula
 from prefreg.study.schema import Study
 
@@ -13,7 +12,7 @@ _MISSING_CODES = (-9999, -999, -99, -98, -88, -77, -9, 99, 999, 9999)
 _NO_ANSWER = re.compile(r"n.t know|no answer|refus|prefer not|not applicable|missing", re.I)
 
 
-def about_formula(study: Study, columns: dict[str, pd.Series]) -> Iterator[str]:
+def about_formula(study: Study, columns: dict[str, Column]) -> Iterator[str]:
     """Preferences that were forgotten, and codes that are taken for quantities."""
     terms = read_formula(study.formula)[1]
     tasks = [task for each in study.preferences.values() for task in each.measures.values()]
@@ -23,12 +22,13 @@ def about_formula(study: Study, columns: dict[str, pd.Series]) -> Iterator[str]:
             yield f"The preference {name} is not in the formula, so it has no effect to report."
     slopes = [each.columns[0] for each in terms.factors if each.is_column and not each.categorical]
     for name, column in columns.items():
-        if column.dtype != float:
+        if not column.is_numeric:
             continue
-        values = set(column.unique())
-        if name in slopes and len(values) > 2 and values <= labels_of(column).keys():
+        values = set(column.distinct())
+        labels = {x: label for x in values if (label := column.about.labels.get(as_text(x)))}
+        if name in slopes and len(values) > 2 and values <= labels.keys():
             yield f"{name} has value labels but enters as a number. For categories, use C({name})."
-        for code in _like_no_answer(values, labels_of(column)):
+        for code in _like_no_answer(values, labels):
             yield (
                 f"{name} holds {code:g}, which is taken as a value. If it means no answer, add "
                 f"`recode: {{{name}: {{{code:g}: null}}}}`."

@@ -1,14 +1,4 @@
-"""Reads a user's data, in any format, into one kind of table.
-
-Columns are float64 or text, with NaN where a value is missing. The index, `row`, is the row's
-number in the file. `attrs` holds:
-
-source     the name to use in messages
-notes      sentences about what was left out or assumed
-labels     {column: {code: label}}, from Stata and SPSS
-levels     {column: [level, ...]}, the order of a categorical column's values
-questions  {column: its question or description}
-"""
+"""Reads a user's data, in any format, into a Dataset."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -16,86 +6,62 @@ from collections.abc import Iterable
 import pandas as pd
 
 from prefreg.data import exports, limits
-from prefreg.data.cells import Missing, as_text, tidy
-from prefreg.data.columns import typed
+from prefreg.data.dataset import Dataset
 from prefreg.data.formats.frame import numbered
-from prefreg.data.formats.kinds import kind_of
+from prefreg.data.formats.recognise import format_of
 from prefreg.errors import InputError
+from prefreg.expressions.cells import as_text, loose, tidy
 from prefreg.study.schema import DataFile
 
-_UNNAMED = r"unnamed_\d+$"
 
-
-def read_table(source: DataFile) -> pd.DataFrame:
+def read_table(source: DataFile) -> Dataset:
     """The table in a data file."""
     name = source.path.name
     try:
-        kind = kind_of(source)
-        reader = kind.reader()
+        found = format_of(source)
+        reader = found.reader()
         try:
-            raw = reader.read(source, name)
+            data = reader.read(source, name)
         except getattr(reader, "DAMAGE", ()) as error:
             raise InputError(
-                f"{name} cannot be read as {kind.description} ({' '.join(str(error).split())}). "
+                f"{name} cannot be read as {found.description} ({' '.join(str(error).split())}). "
                 "It may be cut short, damaged or locked by a password: export it again."
             ) from None
     except FileNotFoundError:
         raise InputError(f"There is no data file at {source.path}.") from None
     except OSError as error:
         raise InputError(f"{source.path} cannot be read: {error.strerror or error}.") from None
-    return _table(raw, raw.attrs.get("source", name), source.missing or (), source.decimal)
+    data.decimal = source.decimal
+    return _tidied(data, source.missing)
 
 
-def from_frame(
-    frame: pd.DataFrame, name: str = "data", missing: Iterable[object] = ()
-) -> pd.DataFrame:
+def from_frame(frame: pd.DataFrame, name: str = "data", missing: Iterable[object] = ()) -> Dataset:
     """A user's DataFrame as `read_table` would give it. The original is left as it is."""
     if not isinstance(frame, pd.DataFrame):
         raise InputError(f"`{name}` should be a pandas DataFrame, not {type(frame).__name__}.")
-    return _table(numbered(frame), name, missing, None)
+    return _tidied(numbered(frame, name), missing)
 
 
-def _table(
-    raw: pd.DataFrame, name: str, missing: Iterable[object], decimal: str | None
-) -> pd.DataFrame:
-    limits.check_size(name, *raw.shape)
-    about, raw.attrs = raw.attrs, {}
-    raw, questions = exports.split_questions(raw.set_axis(_names(raw.columns), axis=1))
-    _refuse_duplicates(list(raw.columns), name)
-    if questions:  # Qualtrics writes decimal points, and "1,2" for two ticked boxes
-        decimal = decimal or "."
-    raw, notes = exports.participants_only(raw, name)
-    table, merged = typed(raw, Missing.including(missing), decimal, about.get("delimiter"))
-    filled = table.notna().to_numpy(dtype=bool)
-    table = table.loc[filled.any(axis=1), filled.any(axis=0) | ~table.columns.str.match(_UNNAMED)]
-    if table.empty:
-        raise InputError(f"{name} has no rows of data.")
-    if merged:
-        notes.append(
-            f"{name}: values that differ only in letter case, spacing or a final full stop "
-            f"count as one in {', '.join(merged[:5])}{' and more' * (len(merged) > 5)}."
-        )
-    table = table.rename_axis("row")
-    table.attrs = {
-        "source": name,
-        "notes": about.get("notes", []) + notes,
-        "labels": about.get("labels", {}),
-        "levels": {
-            column: [level for level in levels if (table[column] == level).any()]
-            for column, levels in about.get("levels", {}).items()
-            if column in table and table[column].dtype != float
-        },
-        "questions": about.get("questions", questions),
-    }
-    return table
+def _tidied(data: Dataset, missing: Iterable[object]) -> Dataset:
+    limits.check_size(data.source, *data.cells.shape)
+    data.missing = frozenset(loose(tidy(as_text(value))) for value in missing)
+    written = [_name(cell) for cell in data.cells.columns]
+    names = [name or f"unnamed_{position}" for position, name in enumerate(written, 1)]
+    data.cells = data.cells.set_axis(pd.Index(names, dtype="str"), axis=1)
+    data.described = {_name(name): about for name, about in data.described.items()}
+    exports.split_questions(data)
+    _refuse_duplicates(list(data.cells.columns), data.source)
+    exports.keep_participants(data)
+    unnamed = [name for name, own in zip(data.cells.columns, written, strict=True) if not own]
+    empty = [name for name in unnamed if data.column(name).missing.all()]
+    data.cells = data.cells.drop(columns=empty).dropna(how="all").rename_axis("row")
+    if data.cells.empty:
+        raise InputError(f"{data.source} has no rows of data.")
+    return data
 
 
-def _names(header: Iterable[object]) -> pd.Index:
-    names = [
-        " ".join(tidy(as_text(cell)).split()) or f"unnamed_{position}"
-        for position, cell in enumerate(header, 1)
-    ]
-    return pd.Index(names, dtype="str")
+def _name(cell: object) -> str:
+    return " ".join(tidy(as_text(cell)).split())
 
 
 def _refuse_duplicates(names: list[str], name: str) -> None:

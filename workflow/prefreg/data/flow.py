@@ -3,25 +3,25 @@
 import numpy as np
 import pandas as pd
 
-from prefreg.data.table import Positions, Table
-from prefreg.data.values import Mask
+from prefreg.data.joined import JoinedFiles, Positions
 from prefreg.errors import InputError
+from prefreg.expressions.column import Column, Mask
 
 
 class Flow:
     """The way from the rows in the files to the sample."""
 
-    def __init__(self, table: Table, ids: pd.Series, notes: list[str]) -> None:
+    def __init__(self, table: JoinedFiles, ids: Column, notes: list[str]) -> None:
         self.table, self.notes = table, notes
         self._ids = ids
-        self._codes = pd.factorize(ids.array)[0]
+        self._codes = pd.factorize(ids.cells.array)[0]
         self._steps: list[tuple[str, int, int, int]] = []
         self._count(f"Rows in {table.source}", 0)
 
     @property
-    def ids(self) -> pd.Series:
+    def ids(self) -> Column:
         """The id in each kept row."""
-        return self._ids.iloc[self.table.kept]
+        return self._ids.take(self.table.kept)
 
     @property
     def person(self) -> Positions:

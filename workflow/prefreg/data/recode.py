@@ -1,77 +1,53 @@
 """Gives columns the values and types that the model needs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from prefreg.data.cells import MISSING, as_text, is_code, to_number
-from prefreg.data.columns import as_numbers, refuse_stray_text
-from prefreg.data.ids import as_ids
-from prefreg.data.values import labels_of, loose, matches, place, refuse_misspelt, shown
 from prefreg.errors import InputError
+from prefreg.expressions.cells import MISSING, is_number, loose, to_number
+from prefreg.expressions.column import Column
+from prefreg.expressions.matching import matches, refuse_misspelt
 
 
-def recode(column: pd.Series, changes: Mapping[str, str | None]) -> pd.Series:
+def recode(column: Column, changes: Mapping[str, str | None]) -> Column:
     """The column with all the changes made at once, so that values can be swapped."""
     blanks = [old for old in changes if loose(old) in MISSING]
     refuse_misspelt(column, [old for old in changes if old not in blanks])
     targets = [None if new is None or loose(new) in MISSING else new for new in changes.values()]
-    words = [new for new in targets if new is not None and to_number(new) is None]
-    labels = labels_of(column)
-    texts = as_ids(column).to_numpy(object, copy=True)
-    for code, label in labels.items() if words else ():
-        texts[column.to_numpy() == code] = label
-    untouched = dict(labels)
+    cells, labels = column.text().cells.to_numpy(object, copy=True), dict(column.about.labels)
+    if any(new is not None and to_number(new) is None for new in targets):
+        cells = column.text().each(lambda code: labels.get(code, code), None)
     for old, new in zip(changes, targets, strict=True):
-        found = column.isna().to_numpy() if old in blanks else matches(column, old)
-        texts[found] = new
-        if new is not None and (code_taken := to_number(new)) is not None:
-            untouched.pop(code_taken, None)
-    result = pd.Series(texts, column.index, dtype="str", name=column.name)
-    result.attrs = {
-        "source": column.attrs["source"],
-        "labels": {column.name: untouched},
-        "levels": {column.name: list(dict.fromkeys(words))},
-    }
-    return numbers_if_possible(result)
+        cells[column.missing if old in blanks else matches(column, old)] = new
+        labels.pop(str(new), None)
+    recoded = column.holding(pd.array(cells, dtype="str"))
+    return replace(recoded, about=replace(column.about, labels=labels, order=())).settled()
 
 
-def numbers_if_possible(column: pd.Series) -> pd.Series:
-    """Text becomes numbers once a recode or a filter has taken its last word away."""
-    if pd.api.types.is_numeric_dtype(column):
-        return column
-    texts = map(str, column.dropna().unique())
-    if any(is_code(text) or to_number(text) is None for text in texts):
-        return column
-    numbers = as_numbers(column, column.attrs["source"])
-    numbers.attrs = column.attrs
-    return numbers
-
-
-def finite_numbers(column: pd.Series) -> pd.Series:
+def finite_numbers(column: Column) -> Column:
     """A column that must hold numbers that a regression can use."""
-    numbers = as_numbers(column, column.attrs["source"])
-    if (infinite := np.isinf(numbers.to_numpy())).any():
+    numbers = column.numbers()
+    if (infinite := np.isinf(numbers)).any():
         raise InputError(
-            f"{place(column, infinite)} is {shown(numbers, infinite)}. Correct it, or leave the "
+            f"{column.place(infinite)} is {column.shown(infinite)}. Correct it, or leave the "
             "row out with `keep`."
         )
-    return numbers
+    return column.holding(numbers)
 
 
-def covariate(column: pd.Series) -> pd.Series:
-    """Numbers, or categories in their stated order and otherwise alphabetically."""
-    column = numbers_if_possible(column)
-    if pd.api.types.is_numeric_dtype(column):
+def mostly_numbers(column: Column) -> bool:
+    """Whether text is numbers with a few typos, which must not pass for categories."""
+    if column.is_numeric:
+        return True
+    return 2 * column.each(is_number, False).sum() > (~column.missing).sum()
+
+
+def covariate(column: Column, as_categories: bool) -> Column:
+    """Numbers, or categories: those that the formula asks for, and words."""
+    column = column if column.about.order else column.settled()
+    if column.is_numeric or (mostly_numbers(column) and not as_categories):
         return finite_numbers(column)
-    refuse_stray_text(column, column.attrs["source"])
-    present = set(column.dropna().unique())
-    stated = [level for level in stated_levels(column) if level in present]
-    others = sorted(present.difference(stated), key=lambda text: (text.casefold(), text))
-    return column.astype(pd.CategoricalDtype([*stated, *others], ordered=True))
-
-
-def stated_levels(column: pd.Series) -> Sequence[str]:
-    """The order that the file or a recode gives the column's values."""
-    return [as_text(level) for level in column.attrs.get("levels", {}).get(column.name, [])]
+    return column.categories()

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from prefreg.expressions.column import Column, Metadata, column_of
 from prefreg.tasks.measure import Measurement
 
 
@@ -13,9 +14,12 @@ class Sample:
 
     people: pd.DataFrame  # "id" (text), and the used columns that are constant within everyone
     rows: pd.DataFrame  # every used column, sorted by person
+    codebook: dict[str, Metadata]  # for each of those, its value labels, question and order
     person: pd.Series  # for each row, its position in `people`
-    measurements: dict[
-        str, dict[str, Measurement]
-    ]  # by preference and measure, ordered as `people`
+    measurements: dict[str, dict[str, Measurement]]  # by preference and measure, as `people`
     flow: pd.DataFrame  # step, dropped, remaining (rows), people (remaining)
     notes: list[str]  # sentences for the screen and the report, with no row-level data
+
+    def column(self, name: str) -> Column:
+        """A column of `rows`, with what is known about it."""
+        return column_of(self.rows, self.codebook, name)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from prefreg.data.cells import as_text
+from prefreg.expressions.cells import as_text
 
 MIN_ROWS = 4
 _OPTION = re.compile(r"(?:option|lottery|gamble|plan|choice) \w\b|[^:]+(?=:)", re.IGNORECASE)

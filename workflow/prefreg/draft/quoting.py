@@ -1,22 +1,18 @@
 """Puts users' text into a study file so that it is read back as the same text."""
 
+import json
 import keyword
 import re
 
-import yaml
-
 _BARE = re.compile(r"[A-Za-z_][\w./]*(?: [\w./]+)*", re.ASCII)
 _YAML_WORDS = {"null", "true", "false", "yes", "no", "on", "off"}
-# Study files are read forgivingly, and these would be straightened.
-_TYPOGRAPHIC = {code: f"\\u{code:04x}" for code in (0x2212, *range(0x2018, 0x201F))}
 
 
 def scalar(text: str) -> str:
     """A YAML value that is this text, inside brackets too."""
     if _BARE.fullmatch(text) and text.lower() not in _YAML_WORDS:
         return text
-    quoted = yaml.dump(text, default_style='"', allow_unicode=True, width=2**30)
-    return quoted.strip().translate(_TYPOGRAPHIC).replace("\xa0", "\\_")
+    return json.dumps(text, ensure_ascii=not text.isprintable())
 
 
 def term(column: str) -> str:

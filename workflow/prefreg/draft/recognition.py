@@ -47,9 +47,9 @@ UNKNOWN = TaskDraft(
 )
 
 
-def find_tasks(table: pd.DataFrame) -> list[TaskDraft]:
+def find_tasks(table: pd.DataFrame, questions: dict[str, str]) -> list[TaskDraft]:
     """Every likely task, the most informative first."""
-    drafts = [_draft(_rows(found, table), found) for found in find_lists(table)]
+    drafts = [_draft(_rows(found, table, questions), found) for found in find_lists(table)]
     drafts += [_draft(seen) for seen in (*_numbers(table), *_bounds(table))]
     return [draft for draft in drafts if draft]
 
@@ -92,10 +92,10 @@ def _codes(found: RowList, high: str, low: str) -> list[str]:
     ]
 
 
-def _rows(found: RowList, table: pd.DataFrame) -> Sighting:
+def _rows(found: RowList, table: pd.DataFrame, questions: dict[str, str]) -> Sighting:
     top = found.columns[0]
     answers = map(str, pd.unique(table[found.columns].to_numpy().ravel()))
-    clues = [top, table.attrs["questions"].get(top, ""), *answers]
+    clues = [top, questions.get(top, ""), *answers]
     return Sighting("rows", found.columns, words(" ".join(clues)))
 
 

@@ -40,7 +40,7 @@ def find_id(table: pd.DataFrame, task_columns: list[str]) -> list[str]:
     """The columns that tell people apart: each has one answer, and at most one row in a round."""
     named = [name for name in table.columns if _ID.fullmatch(words(name))]
     sessions = [name for name in table.columns if words(name).startswith("session")]
-    rounds = round_columns(table)[:1]
+    rounds = round_columns(table.columns)[:1]
     singly = [[name] for name in named]
     # A subject's number often starts again in each session.
     for names in singly + [[session, name] for session in sessions[:1] for name in named]:

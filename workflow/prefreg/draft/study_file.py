@@ -1,16 +1,18 @@
 """Writes a first study file for a data file."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
 
-from prefreg.data.cells import as_text
+from prefreg.data.dataset import Dataset
 from prefreg.data.files import read_table
 from prefreg.draft import roles
 from prefreg.draft.quoting import entry, one_line, scalar, term
 from prefreg.draft.recognition import UNKNOWN, TaskDraft, find_tasks
 from prefreg.errors import InputError
+from prefreg.expressions.cells import as_text
 from prefreg.study.schema import DataFile
 
 MAX_LISTED = 500  # columns
@@ -31,8 +33,9 @@ def write_draft(source: DataFile, path: Path) -> str:
 
 def draft_study(source: DataFile, folder: Path) -> str:
     """The text of a study file that is to be kept in `folder`."""
-    table = read_table(source)
-    tasks = find_tasks(table)
+    data = read_table(source)
+    table = data.frame()
+    tasks = find_tasks(table, {name: about.question for name, about in data.described.items()})
     preferences = _preferences(tasks, table)
     answers = [column for task in preferences.values() for column in task.columns]
     identifier = roles.find_id(table, answers)
@@ -70,7 +73,7 @@ def draft_study(source: DataFile, folder: Path) -> str:
         "# derive: {age: 2025 - year_of_birth}",
         "# keep: [age >= 18]",
         "",
-        *_inventory(table),
+        *_inventory(table, data),
     ]
     return "\n".join(lines) + "\n"
 
@@ -133,14 +136,14 @@ def _censoring(outcome: pd.Series) -> list[str]:
     return [entry(line, "CHECK: if it is censored, use this with family interval")] if piles else []
 
 
-def _inventory(table: pd.DataFrame) -> list[str]:
+def _inventory(table: pd.DataFrame, data: Dataset) -> list[str]:
     names = list(table.columns[:MAX_LISTED])
     width = min(max(map(len, names)), 32)
-    lines = [f"# {one_line(note, 200)}" for note in table.attrs["notes"]]
+    lines = [f"# {one_line(note, 200)}" for note in data.notes]
     lines.append(f"# The file has {len(table):,} rows and these columns:")
     for name in names:
-        question = table.attrs["questions"].get(name) or name
-        about = _contents(table[name], table.attrs["labels"].get(name, {}))
+        question = data.about(name).question or name
+        about = _contents(table[name], data.about(name).labels)
         about += f" ({one_line(question, 60)})" * (question != name)
         lines.append(f"#   {one_line(name, 200):<{width}}  {about}")
     if more := table.shape[1] - len(names):
@@ -148,15 +151,13 @@ def _inventory(table: pd.DataFrame) -> list[str]:
     return lines
 
 
-def _contents(column: pd.Series, labels: dict[object, str]) -> str:
+def _contents(column: pd.Series, labels: Mapping[str, str]) -> str:
     """Values are shown only where they are few and repeat, since study files get shared."""
     values = sorted(column.dropna().unique())
     if not values:
         return "empty"
     if len(values) <= min(7, column.count() / 2):
-        texts = (
-            as_text(value) + (f" = {labels[value]}" if value in labels else "") for value in values
-        )
+        texts = (f"{x} = {labels[x]}" if x in labels else x for x in map(as_text, values))
         shown = " | ".join(one_line(text, 24) for text in texts)
     elif column.dtype == float:
         shown = f"{values[0]:g} to {values[-1]:g}"

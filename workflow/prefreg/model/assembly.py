@@ -37,7 +37,12 @@ def build_problem(study: Study, sample: Sample) -> Problem:
     if study.intercept:
         terms = Terms(terms.terms, constant=True)
     design = Design(
-        terms, sample.rows, "formula", regressors.values(), ordered and not study.intercept
+        terms,
+        sample.rows,
+        sample.codebook,
+        "formula",
+        regressors.values(),
+        ordered and not study.intercept,
     )
     index = {regressors[name]: p for p, name in enumerate(study.preferences) if name in regressors}
     multiplies = [max((index.get(f, -1) for f in term), default=-1) for term in design.term_of]

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from prefreg.errors import InputError
-from prefreg.expressions.factors import Factor, find_level, level_name
+from prefreg.expressions.cells import as_text, to_number
+from prefreg.expressions.factors import Factor
+from prefreg.expressions.matching import find_level
 from prefreg.keys import suggest
 from prefreg.model.estimand import Estimand
 from prefreg.model.matrix import MAX_CELLS, Array, Design
@@ -48,16 +49,11 @@ def marginal_effects(
     return effects
 
 
-def distinct_values(column: pd.Series) -> list[Any]:
-    """The values that occur, in order."""
-    return pd.Categorical(column).remove_unused_categories().categories.tolist()
-
-
 def setting(design: Design, column: str, value: Any) -> Setting:
     """The design with everyone's `column` at `value`."""
     columns, x = design.changed(design.with_column(column, value, design.using(column)))
     if not np.isfinite(x).all():
-        raise InputError(f"effects: the formula is undefined at {column} = {level_name(value)}.")
+        raise InputError(f"effects: the formula is undefined at {column} = {as_text(value)}.")
     return Setting(columns=columns, x=x)
 
 
@@ -84,7 +80,7 @@ def _against_first(estimands: list[Estimand], settings: Iterator[Setting]) -> It
 
 
 def _between(variable: str, start: Any, end: Any) -> list[Estimand]:
-    return [Estimand(variable=variable, contrast=f"{level_name(end)} - {level_name(start)}")]
+    return [Estimand(variable=variable, contrast=f"{as_text(end)} - {as_text(start)}")]
 
 
 def _by_level(variable: str, levels: list[Any]) -> list[Estimand]:
@@ -109,14 +105,18 @@ def _of_column(column: str, design: Design, stated: str | Contrast | None) -> It
     if isinstance(stated, Contrast):
         ends = (_stated_setting(design, column, end) for end in (stated.from_, stated.to))
         return _against_first(_between(column, stated.from_, stated.to), ends)
-    values = distinct_values(design.data[column])
+    values = design.column(column).levels()
     coded = [
         factor for factor in design.using(column) if factor.is_column and factor in design.levels
     ]
     if coded or design.data[column].dtype == "category":
         if stated:
             raise InputError(f"effects.{column}: a category has no derivative.")
-        estimands = _of_levels(coded[0], design) if coded else _by_level(column, values)
+        estimands = (
+            _of_levels(coded[0], design)
+            if coded
+            else _by_level(column, design.codebook[column].names(values))
+        )
         values = design.levels[coded[0]] if coded else values
     elif stated or len(values) != 2 or values[1] - values[0] != 1:
         slopes = _slopes(design, column)
@@ -129,13 +129,12 @@ def _of_column(column: str, design: Design, stated: str | Contrast | None) -> It
 def _stated_setting(design: Design, column: str, value: float | str) -> Setting:
     if str(value).casefold() == "observed":
         return Setting()
-    data = design.data[column]
+    data = design.column(column)
     try:
-        level = (
-            find_level(value, distinct_values(data)) if data.dtype == "category" else float(value)
-        )
-    except ValueError as error:
-        problem = error if data.dtype == "category" else f"'{value}' is not a number or `observed`."
+        level = to_number(as_text(value)) if data.is_numeric else None
+        level = find_level(data, value) if level is None else level
+    except InputError as error:
+        problem = f"'{value}' is not a number or `observed`." if data.is_numeric else error
         raise InputError(f"effects.{column}: {problem}") from None
     return setting(design, column, level)
 

@@ -1,6 +1,5 @@
 """A design matrix, as observed and under counterfactual values of its variables."""
 
-import ast
 import math
 from collections.abc import Collection, Mapping
 from typing import Any
@@ -12,8 +11,11 @@ from formulaic.parser import types as formulaic_types
 from numpy.typing import NDArray
 
 from prefreg.errors import InputError
-from prefreg.expressions.factors import Factor, find_level, level_name
+from prefreg.expressions.column import Column, Metadata, column_of
+from prefreg.expressions.factors import Factor
 from prefreg.expressions.formula import MAX_TERMS, Term, Terms
+from prefreg.expressions.interpreter import Interpreter, State
+from prefreg.expressions.matching import find_level
 
 MAX_LEVELS = 100
 MAX_CELLS = 30_000_000
@@ -31,14 +33,15 @@ class Design:
         self,
         terms: Terms,
         data: pd.DataFrame,
+        codebook: Mapping[str, Metadata],
         place: str,
         ones: Collection[Factor] = (),
         cutpoints: bool = False,
     ) -> None:
-        self.data, self.place = data, place
+        self.data, self.codebook, self.place = data, codebook, place
         self.factors = [factor for factor in terms.factors if factor not in ones]
         self.levels: dict[Factor, list[Any]] = {}  # the reference first
-        self._state: dict[ast.AST, Any] = {}
+        self._state: State = {}
         self._values: dict[Factor, Any] = dict.fromkeys(ones, np.ones(len(data)))
         for factor in self.factors:
             self._values[factor] = self._observe(factor)
@@ -62,18 +65,22 @@ class Design:
         """The factors that are computed from a data column."""
         return [factor for factor in self.factors if column in factor.columns]
 
+    def column(self, name: str) -> Column:
+        """A data column, with what is known about it."""
+        return column_of(self.data, self.codebook, name)
+
     def level_names(self, factor: Factor, levels: list[Any]) -> list[str]:
-        """Categories by their value labels, if those tell them apart."""
-        labels = self.data.attrs.get("labels", {}).get(factor.columns[0], {})
-        names = [str(labels.get(level, level_name(level))) for level in levels]
-        usable = factor.is_column and len(set(names)) == len(names)
-        return names if usable else list(map(level_name, levels))
+        """Categories by their value labels."""
+        return (self.codebook[factor.columns[0]] if factor.is_column else Metadata()).names(levels)
 
     def with_column(self, column: str, value: Any, factors: list[Factor]) -> dict[Factor, Any]:
         """The values of `factors` if a data column held `value`: one for all rows, or one each."""
-        data = {name: self.data[name] for factor in factors for name in factor.columns}
-        data[column] = pd.Series(value, self.data.index, self.data[column].dtype)
-        return {factor: factor.evaluate(data, self._state) for factor in factors}
+        cells = pd.Series(value, self.data.index, self.data[column].dtype)
+        changed = {column: self.column(column).holding(cells)}
+        interpreter = Interpreter(
+            lambda name: changed.get(name) or self.column(name), self.data.index, state=self._state
+        )
+        return {factor: interpreter.term(factor.node) for factor in factors}
 
     def changed(self, values: Mapping[Factor, Any]) -> tuple[list[int], Array]:
         """The columns that involve these factors, at these values. One row if all are alike."""
@@ -95,17 +102,21 @@ class Design:
         return columns, np.asarray(matrix, float)
 
     def _observe(self, factor: Factor) -> Any:
-        value = factor.evaluate(self.data, self._state)
-        if not isinstance(value, pd.Categorical):
-            require_finite(value, factor, self.place)
-        if factor.categorical or isinstance(value, pd.Categorical):
+        interpreter = Interpreter(self.column, self.data.index, "formula", self._state, self.column)
+        value = interpreter.term(factor.node)
+        is_text = isinstance(value, Column) and not value.is_numeric
+        if is_text and not (factor.is_column or factor.categorical):
+            value = value.settled()
+            is_text = not value.is_numeric
+        require_finite(value, factor, self.place)
+        if factor.categorical or is_text:
             self.levels[factor] = self._levels(factor, value)
         return self._encode(factor, value)
 
     def _levels(self, factor: Factor, value: Any) -> list[Any]:
-        if np.ndim(value) != 1:
+        if not isinstance(value, Column):
             raise InputError(f"{self.place}: {factor.label} must be a single column.")
-        levels = pd.Categorical(value).remove_unused_categories().categories.tolist()
+        levels = value.levels()
         if len(levels) > MAX_LEVELS:
             raise InputError(
                 f"{self.place}: {factor.label} has {len(levels):,} categories, and the limit is "
@@ -115,20 +126,19 @@ class Design:
             raise InputError(
                 f"{self.place}: {factor.label} is the same in every row. Leave it out."
             )
-        # A number is always the code itself, even if another code has it as a label.
-        named = dict(zip(self.level_names(factor, levels), levels, strict=True))
-        named |= {level_name(level): level for level in levels}
         try:
-            first = named[find_level(factor.reference or level_name(levels[0]), list(named))]
-        except ValueError as error:
+            first = levels[0] if factor.reference is None else find_level(value, factor.reference)
+        except InputError as error:
             raise InputError(f"{self.place}: {factor.label}: {error}") from None
         return [first, *(level for level in levels if level != first)]
 
     def _encode(self, factor: Factor, value: Any) -> Any:
+        if _is_basis(value):
+            return value
+        column = value if isinstance(value, Column) else Column(pd.Series(value))
         if factor not in self.levels:
-            return value if _is_basis(value) else np.asarray(value, float)
-        levels = self.levels[factor]
-        seen = pd.Categorical(value)
+            return column.numbers()
+        levels, seen = self.levels[factor], pd.Categorical(column.categories().cells)
         codes = pd.Index(levels).get_indexer(seen.categories)[seen.codes]
         if (codes < 0).any():
             raise InputError(f"effects: {factor.label} has no category for that value.")
@@ -155,6 +165,8 @@ class Design:
 
 def require_finite(value: Any, factor: Factor, place: str) -> None:
     """Refuse a transform that is undefined for some rows, such as the log of 0."""
+    if isinstance(value, Column):
+        value = value.numbers() if value.is_numeric else np.where(value.missing, np.nan, 0)
     if count := int((~np.isfinite(_as_matrix(value))).any(axis=1).sum()):
         raise InputError(
             f"{place}: {factor.label} is undefined or infinite in {count:,} row(s). Change it, or "
@@ -163,7 +175,7 @@ def require_finite(value: Any, factor: Factor, place: str) -> None:
 
 
 def _is_basis(value: Any) -> bool:
-    return isinstance(value, dict) or np.ndim(value) == 2
+    return isinstance(value, dict) or getattr(value, "ndim", 1) == 2
 
 
 def _as_matrix(value: Any) -> Array:

@@ -2,13 +2,15 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from prefreg.data.outcomes import outcome_column
+from prefreg.data.outcome_column import outcome_column
 from prefreg.data.sample import Sample
 from prefreg.errors import InputError
-from prefreg.expressions.factors import Factor, level_name
+from prefreg.expressions.cells import as_text
+from prefreg.expressions.column import Column
+from prefreg.expressions.factors import Factor
+from prefreg.expressions.interpreter import Interpreter
 from prefreg.families import FAMILIES
 from prefreg.model.matrix import require_finite
 from prefreg.model.problem import Outcome
@@ -22,9 +24,10 @@ def read_outcome(study: Study, sample: Sample, factor: Factor) -> Outcome:
     if keys.lower:
         values = sample.rows[[keys.lower, keys.upper]].to_numpy()
     elif family.categorical:
-        values = pd.Categorical(_values(study, sample.rows, factor)).rename_categories(level_name)
+        values = pd.Categorical(_values(study, sample, factor).categories().cells)
+        values = values.rename_categories(as_text)
     else:
-        values = _values(study, sample.rows, factor).to_numpy(float)
+        values = _values(study, sample, factor).numbers()
     outcome = Outcome(
         name=factor.label,
         family=study.family,
@@ -36,14 +39,12 @@ def read_outcome(study: Study, sample: Sample, factor: Factor) -> Outcome:
     return outcome
 
 
-def _values(study: Study, rows: pd.DataFrame, factor: Factor) -> pd.Series:
+def _values(study: Study, sample: Sample, factor: Factor) -> Column:
     """The sample has already checked and ordered an outcome that is a plain column."""
-    if factor.label in rows:
-        return rows[factor.label]
-    values = factor.evaluate(rows, {})
-    if np.ndim(values) != 1 or isinstance(values, pd.Categorical):
-        raise InputError(f"formula: the outcome {factor.label} must be one column of numbers.")
-    require_finite(values, factor, "formula")
-    column = pd.Series(np.asarray(values, float), rows.index + 1, name=factor.label)
-    column.attrs["source"] = "The sample"
-    return outcome_column(study, column)
+    if factor.label in sample.rows:
+        return sample.column(factor.label)
+    rows = Interpreter(sample.column, sample.rows.index, "The sample", whole=sample.column)
+    column = rows.evaluate(factor.node)
+    require_finite(column, factor, "formula")
+    cells = column.cells.rename(factor.label).set_axis(sample.rows.index + 1)
+    return outcome_column(study, Column(cells, column.about))

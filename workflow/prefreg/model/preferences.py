@@ -84,7 +84,7 @@ def mean_design(name: str, study: Study, sample: Sample, terms: Terms) -> Design
         }
         terms = replace(terms, terms=tuple(sorted(by_person.values(), key=len)), constant=True)
     first_rows = sample.rows[~sample.person.duplicated().to_numpy()].reset_index(drop=True)
-    design = Design(terms, first_rows, place)
+    design = Design(terms, first_rows, sample.codebook, place)
     require_full_rank(design.x, design.names, place)
     return design
 

@@ -1,8 +1,8 @@
 """Effects within groups, and how much of the gap between two groups preferences account for."""
 
 from prefreg.errors import InputError
-from prefreg.expressions.factors import level_name
-from prefreg.model.effects import distinct_values, setting
+from prefreg.expressions.cells import as_text
+from prefreg.model.effects import setting
 from prefreg.model.estimand import Estimand
 from prefreg.model.matrix import Design
 from prefreg.model.problem import Effect, Setting
@@ -14,12 +14,13 @@ def effects_by(column: str, design: Design, effects: dict[str, list[Effect]]) ->
     """Every other variable's effects, averaged over each group's rows."""
     if column not in design.data:
         raise InputError(f"effects_by: {column} is not a column of the data.")
-    groups = distinct_values(design.data[column])
+    cells = design.column(column).categories().cells
+    groups = design.column(column).levels()
     if not 2 <= len(groups) <= MAX_GROUPS:
         raise InputError(
             f"effects_by: {column} has {len(groups):,} value(s), and it needs 2 to {MAX_GROUPS}."
         )
-    rows = {level_name(group): (design.data[column] == group).to_numpy(int) for group in groups}
+    rows = {as_text(group): (cells == group).to_numpy(int) for group in groups}
     return [
         effect.model_copy(
             update={"estimand": effect.estimand.replace(by=column, group=group), "rows": members}
@@ -35,7 +36,7 @@ def gap_effects(column: str, design: Design, means: dict[int, Design]) -> list[E
     """The whole gap, and the part that comes from moving only the populations' means."""
     if not design.using(column):
         raise InputError(f"explain_gap: add {column} to the formula, or its gap has no other part.")
-    if len(groups := distinct_values(design.data[column])) != 2:
+    if len(groups := design.column(column).levels()) != 2:
         raise InputError(f"explain_gap: {column} has {len(groups):,} values, and it needs 2.")
     for factor in design.using(column):
         if factor.is_column:
@@ -55,7 +56,7 @@ def gap_effects(column: str, design: Design, means: dict[int, Design]) -> list[E
             designs[index][:, change.columns] = change.x
         whole.append(setting(design, column, group).model_copy(update={"means": designs}))
         shifted.append(Setting(means=designs))
-    gap = Estimand(variable=column, contrast=" - ".join(map(level_name, groups[::-1])))
+    gap = Estimand(variable=column, contrast=" - ".join(map(as_text, groups[::-1])))
     return [
         Effect(estimand=gap.replace(gap=part), kind="contrast", before=before, after=after)
         for part, (before, after) in {"whole": whole, "explained": shifted}.items()

@@ -10,7 +10,7 @@ from pydantic.fields import FieldInfo
 from prefreg.keys import keywords
 from prefreg.study.preference import ElicitedPreference, Population
 from prefreg.study.sampling import Sampling
-from prefreg.study.schema import Contrast, DataFile, Outcome, Study
+from prefreg.study.schema import Contrast, DataFile, OutcomeKeys, Study
 from prefreg.tasks import TASKS
 from prefreg.tasks.holt_laury import LotteryPair
 from prefreg.tasks.task import Task
@@ -19,7 +19,7 @@ _OPENING = """\
 <!-- Generated: python -m prefreg.study.reference > docs/study-files.md -->
 # Study files
 
-A study file is YAML, and its name is the study's name. `prefreg check` validates one.
+A study file is YAML in UTF-8, and its name is the study's name. `prefreg check` validates one.
 
 ```yaml
 data: contest.dta
@@ -36,9 +36,13 @@ preferences:
 
 `based_on: other.yaml` starts from another study file. Sections are merged key by key, and `null`
 removes a key. Letter case does not matter in column names or values. `Yes` and `No` are words.
+Indent with spaces, and put quotes around a value that starts with a backtick or `!`, or holds ` #`.
+A file may have 250,000 bytes and 10,000 values.
 See also [tasks](tasks.md), [data files](data-files.md) and [the model](model.md).
 
 ## Expressions
+
+`derive`, `keep` and the terms of a [formula](regression.md#formulas) share one language.
 
 ```yaml
 derive:
@@ -50,8 +54,9 @@ keep:
 | Kind | Available |
 |---|---|
 | Names | `age`, `player.age`; any other name in backticks |
-| Arithmetic | `+ - * / % ^`, `log`, `exp`, `sqrt`, `abs`, `round`, `floor`, `logit` |
-| Within a row | `min(a, b)`, `max(a, b)`, `ifelse(condition, a, b)`, `paste(a, b)` |
+| Arithmetic | `+ - * / % ^`, `log`, `log2`, `log10`, `log1p`, `exp`, `sqrt`, `arcsinh`, `logit` |
+| Size | `abs`, `round`, `floor`; by the mean and SD, `center`, `scale`, `standardize` |
+| Within a row | `min(a, b)`, `max(a, b)`, `ifelse(test, a, b)`, `paste(a, b)` |
 | Conditions | `== != < <= > >=`, `in`, `not in`, `and`, `or`, `not`, `missing(x)`, or as in R |
 | Text | `"in quotes"`, which also matches a value label; `number(x)` reads 7 from `7 (Often)` |
 
@@ -109,7 +114,7 @@ def reference_page() -> str:
         _OPENING,
         _section("Top level", Study, {"name"}),
         _section("`data` and `rounds`", DataFile),
-        _section("`outcome`", Outcome),
+        _section("`outcome`", OutcomeKeys),
         _section("Every preference", ElicitedPreference),
         _section("A preference's `population`", Population),
         *tasks,

@@ -47,7 +47,7 @@ class DataFile(Section):
         return {"path": given} if isinstance(given, str | Path) else given
 
 
-class Outcome(Section):
+class OutcomeKeys(Section):
     """How to read the outcome."""
 
     levels: list[Value] | None = Field(
@@ -144,8 +144,9 @@ class Study(Section):
     family: FamilyName = Field(
         description="The regression. `probit_approx` uses Stan's `Phi_approx` as its link."
     )
-    outcome: Outcome = Field(
-        default_factory=lambda: Outcome.model_validate({}), description="How to read the outcome."
+    outcome: OutcomeKeys = Field(
+        default_factory=lambda: OutcomeKeys.model_validate({}),
+        description="How to read the outcome.",
     )
     random_effect: bool | None = Field(
         None, description="A normal intercept for each person. By default, on when ids repeat."

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import chardet
 import clevercsv
-import pandas as pd
 
 from prefreg.data import limits
+from prefreg.data.dataset import Dataset
 from prefreg.data.formats.grid import table_in
 from prefreg.errors import InputError
 from prefreg.study.schema import DataFile
@@ -20,7 +20,7 @@ DELIMITERS = [",", ";", "\t", "|"]
 SAMPLE = 20_000  # characters from which the delimiter is told
 
 
-def read(source: DataFile, name: str) -> pd.DataFrame:
+def read(source: DataFile, name: str) -> Dataset:
     """The file's cells as text."""
     _check_size(source.path, name)
     content = source.path.read_bytes()
@@ -52,9 +52,9 @@ def read(source: DataFile, name: str) -> pd.DataFrame:
             "The file may be cut short, or need `delimiter` under `data`."
         ) from None
     table = table_in(rows, source, name)
-    table.attrs["delimiter"] = delimiter
+    table.delimiter = delimiter
     if not source.encoding and encoding.endswith("1252"):
-        table.attrs["notes"].append(
+        table.notes.append(
             f"{name} was read as Windows-1252. If its letters look wrong, set `encoding`."
         )
     return table

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from prefreg.data.cells import as_text, tidy, to_number
+from prefreg.data.dataset import Dataset
 from prefreg.errors import InputError
+from prefreg.expressions.cells import as_text, tidy, to_number
 from prefreg.study.schema import DataFile
 
 Row = Sequence[object]
@@ -16,7 +17,7 @@ _RANGE = re.compile(r"([A-Z]{1,3})([1-9]\d*):([A-Z]{1,3})([1-9]\d*)?")
 _SUMMARY = re.compile(r"(?:(?:grand )?totals?|sum|mean|average):?", re.IGNORECASE)
 
 
-def table_in(rows: Sequence[Row], source: DataFile, name: str) -> pd.DataFrame:
+def table_in(rows: Sequence[Row], source: DataFile, name: str) -> Dataset:
     """The untyped cells under the header, indexed by their row in the file."""
     first = 1
     if source.range:
@@ -46,8 +47,7 @@ def table_in(rows: Sequence[Row], source: DataFile, name: str) -> pd.DataFrame:
         fits = len(row) == len(header)
         cells[position] = row if fits else _fitted(row, header, f"{name}, row {number}")
     table = pd.DataFrame(cells, index=list(body), columns=header, dtype=object, copy=False)
-    table.attrs = {"source": name, "notes": notes}
-    return table
+    return Dataset(table, name, notes=notes)
 
 
 def _is_filled(cell: object) -> bool:

@@ -5,12 +5,15 @@ import pandas as pd
 import pyreadstat
 
 from prefreg.data import limits
+from prefreg.data.dataset import Dataset
+from prefreg.expressions.cells import as_text
+from prefreg.expressions.column import Metadata
 from prefreg.study.schema import DataFile
 
 DAMAGE = (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError)
 
 
-def read(source: DataFile, name: str) -> pd.DataFrame:
+def read(source: DataFile, name: str) -> Dataset:
     """The codes, with the labels of values and of columns beside them."""
     reader = pyreadstat.read_dta if source.path.suffix.lower() == ".dta" else pyreadstat.read_sav
     _, about = reader(source.path, metadataonly=True, encoding=source.encoding)
@@ -22,8 +25,9 @@ def read(source: DataFile, name: str) -> pd.DataFrame:
         if stored == "float" and table[column].dtype == np.float64:
             table[column] = table[column].astype(np.float32)
     table.index = pd.RangeIndex(1, len(table) + 1)
-    table.attrs = {
-        "labels": about.variable_value_labels,
-        "questions": {key: text for key, text in about.column_names_to_labels.items() if text},
-    }
-    return table
+    described = {}
+    for column, question in about.column_names_to_labels.items():
+        labels = about.variable_value_labels.get(column, {})
+        named = {as_text(code): label for code, label in labels.items()}
+        described[column] = Metadata(labels=named, question=question or "")
+    return Dataset(table, name, described)

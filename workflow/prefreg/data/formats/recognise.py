@@ -9,7 +9,7 @@ from prefreg.study.schema import DataFile
 
 
 @dataclass(frozen=True)
-class Kind:
+class FileFormat:
     """A format: how its files are named, how they begin, and the keys that apply to them."""
 
     description: str
@@ -23,7 +23,7 @@ class Kind:
         if self is TEXT:
             from prefreg.data.formats import delimited as reader
         elif self is WORKBOOK:
-            from prefreg.data.formats import workbook as reader
+            from prefreg.data.formats import spreadsheets as reader
         elif self is PARQUET:
             from prefreg.data.formats import parquet as reader
         else:
@@ -31,22 +31,24 @@ class Kind:
         return reader
 
 
-WORKBOOK = Kind(
+WORKBOOK = FileFormat(
     "a workbook",
     (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
     rb"PK\x03\x04|\xd0\xcf\x11\xe0",
     ("sheet", "range", "header_row"),
 )
-STATA = Kind("a Stata file", (".dta",), rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01", ("encoding",))
-SPSS = Kind("an SPSS file", (".sav", ".zsav"), rb"\$FL[23]", ("encoding",))
-PARQUET = Kind("a Parquet file", (".parquet", ".pq"), rb"PAR1[^\x20-\x7e]")
-TEXT = Kind(
+STATA = FileFormat(
+    "a Stata file", (".dta",), rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01", ("encoding",)
+)
+SPSS = FileFormat("an SPSS file", (".sav", ".zsav"), rb"\$FL[23]", ("encoding",))
+PARQUET = FileFormat("a Parquet file", (".parquet", ".pq"), rb"PAR1[^\x20-\x7e]")
+TEXT = FileFormat(
     "text",
     (".csv", ".tsv", ".tab", ".txt", ".dat"),
     b"",
     ("range", "header_row", "encoding", "delimiter"),
 )
-KINDS = (WORKBOOK, STATA, SPSS, PARQUET, TEXT)
+FORMATS = (WORKBOOK, STATA, SPSS, PARQUET, TEXT)
 
 # Files that get mistaken for a table.
 _OTHERS = {
@@ -62,7 +64,7 @@ _OTHERS = {
 }
 
 
-def kind_of(source: DataFile) -> Kind:
+def format_of(source: DataFile) -> FileFormat:
     """The format of the file, which its name, its first bytes and the keys must agree on."""
     name, suffix = source.path.name, source.path.suffix.lower()
     with source.path.open("rb") as file:
@@ -72,11 +74,11 @@ def kind_of(source: DataFile) -> Kind:
     for signature, explanation in _OTHERS.items():
         if re.match(signature, start):
             raise InputError(f"{name} {explanation}.")
-    named = next((kind for kind in KINDS if suffix in kind.suffixes), None)
+    named = next((each for each in FORMATS if suffix in each.suffixes), None)
     if named is None:
-        known = ", ".join(suffix for kind in KINDS for suffix in kind.suffixes)
+        known = ", ".join(suffix for each in FORMATS for suffix in each.suffixes)
         raise InputError(f"{name} is not a kind of file that prefreg reads. It reads {known}.")
-    found = next(kind for kind in KINDS if re.match(kind.signature, start))
+    found = next(each for each in FORMATS if re.match(each.signature, start))
     if found is not named:
         raise InputError(
             f"{name} is named as {named.description} but looks like {found.description}. "

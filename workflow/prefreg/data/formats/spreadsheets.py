@@ -4,13 +4,13 @@ import re
 import zipfile
 from pathlib import Path
 
-import pandas as pd
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum
 
 from prefreg.data import limits
-from prefreg.data.cells import spelling_key
+from prefreg.data.dataset import Dataset
 from prefreg.data.formats.grid import column_number, table_in
 from prefreg.errors import InputError
+from prefreg.expressions.cells import loose
 from prefreg.study.schema import DataFile
 
 DAMAGE = (CalamineError, zipfile.BadZipFile)
@@ -19,7 +19,7 @@ DOMINANCE = 4
 _EXTENT = re.compile(rb'dimension ref="(?:\w+:)?([A-Z]+)(\d+)"')
 
 
-def read(source: DataFile, name: str) -> pd.DataFrame:
+def read(source: DataFile, name: str) -> Dataset:
     """One sheet's cells as the workbook stores them; formulas give their saved values."""
     if zipfile.is_zipfile(source.path):
         _check_size(source.path, name)
@@ -37,9 +37,7 @@ def read(source: DataFile, name: str) -> pd.DataFrame:
     limits.check_size(place, last_row, last_column + 1)
     table = table_in(sheet.to_python(skip_empty_area=False), source, place)
     if source.sheet is None and len(names) > 1:
-        table.attrs["notes"].append(
-            f"{name}: the largest sheet, {sheet.name!r}, was read (`sheet`)."
-        )
+        table.notes.append(f"{name}: the largest sheet, {sheet.name!r}, was read (`sheet`).")
     return table
 
 
@@ -77,7 +75,7 @@ def _named(wanted: str | int, names: list[str], name: str) -> str:
     if wanted in names:
         return str(wanted)
     for title in names:
-        if spelling_key(title) == spelling_key(str(wanted)):
+        if loose(title) == loose(str(wanted)):
             return title
     if str(wanted).isdecimal() and 1 <= int(wanted) <= len(names):
         return names[int(wanted) - 1]
