@@ -121,3 +121,11 @@ def test_exported_tables_say_what_scale_a_population_is_on(fit):
     for table in (estimates_table(study), side_by_side([study])):
         assert any("may be a log" in note for note in table.notes)
     assert not any("may be a log" in note for note in effects_table(study.posterior).notes)
+
+
+def test_loo_passes_over_a_fit_that_has_no_likelihood(fit, make_posterior):
+    fits = [fit("a"), fit("b", shift=1.0), fit("many")]
+    save_fit(fits[2].folder, replace(make_posterior(), log_likelihood=None))
+    remarks = loo_rows(*fits)["remark"]
+    assert remarks["a"] == "Best of 2." and remarks["many"].startswith("Not checked")
+    assert loo_rows(*fits[1:])["elpd"].isna().all()

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from prefreg.checks.assessment import Assessment
+from prefreg.failures import record_failure
 from prefreg.reporting.comparison import loo_table
 from prefreg.reporting.fitted import load_fit
 from prefreg.reporting.forest_figure import shortcuts_figure
@@ -88,6 +89,23 @@ def test_the_report_is_built_when_every_fit_failed(reports):
     assert "Its fit failed." in (reports / "failed.html").read_text()
 
 
+def test_the_report_says_what_could_not_be_made(tmp_path, write_fit):
+    folders = [write_fit(tmp_path / "good"), tmp_path / "unread"]
+    record_failure(folders[1] / "fit.json", f"{tmp_path}/data.csv is empty.")
+    record_failure(folders[0] / "measurement.json", "The disk is full.")
+    record_failure(tmp_path / "loo.csv", "There is no memory left.")
+    write_report(tmp_path / "page.html", folders, loo=tmp_path / "loo.csv")
+    page = (tmp_path / "page.html").read_text()
+    for text in [
+        "<p>data.csv is empty.",
+        "disk is full.",
+        "no memory left.",
+        "marginal effects on",
+    ]:
+        assert text in page
+    assert "Well measured</strong>" not in page
+
+
 @pytest.mark.parametrize("width", [1280, 360])
 @pytest.mark.parametrize(("name", "pictures"), [("own.html", 0), ("opened.html", 1)])
 def test_the_report_works_in_a_browser(browser, reports, hostile, name, pictures, width):
@@ -104,6 +122,10 @@ def test_the_report_works_in_a_browser(browser, reports, hostile, name, pictures
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     assert page.evaluate("[...document.links].every(a => document.querySelector(a.hash))")
     assert page.evaluate("document.scripts.length") == 0
+    cells = page.evaluate(
+        "[...document.querySelectorAll('td.n')].map(c => c.getBoundingClientRect().right)"
+    )
+    assert max(cells) <= width
     assert hostile in page.inner_text("main")
     bars = [bar.bounding_box()["width"] for bar in page.locator(".bar").all()[:2]]
     assert bars[0] / bars[1] == pytest.approx(30 / 10, rel=0.02)

@@ -61,7 +61,9 @@ def assess(
         comparisons += [_shortcut(name, make, side, parallel) for name, make in shortcuts.items()]
     sensitivity = prior_sensitivity(problem, posterior)
     sensitive = [name for name, value in sensitivity.items() if value > PRIOR_SENSITIVE]
-    well_measured, verdict = judge(resolutions, sensitive)
+    well_measured, verdict = judge(
+        resolutions, [f"the effect of {posterior.estimands[name].label}" for name in sensitive]
+    )
     return Assessment(
         preferences=resolutions,
         prior_sensitivity=sensitivity,

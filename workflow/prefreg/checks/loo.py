@@ -11,6 +11,8 @@ import pandas as pd
 from prefreg.families import FAMILIES
 
 _COLUMNS = ["study", "elpd", "se", "elpd_diff", "se_diff", "p_loo", "max_k", "remark", "best"]
+_ALONE = "There is no other fit to compare with."
+_NO_LIKELIHOOD = "Not checked: integrating its preferences out would take too long."
 
 
 @dataclass(frozen=True)
@@ -40,12 +42,12 @@ class Predictand:
 
 
 def rank_studies(
-    studies: Mapping[str, Predictand], log_likelihood: Callable[[str], np.ndarray]
+    studies: Mapping[str, Predictand], log_likelihood: Callable[[str], np.ndarray | None]
 ) -> pd.DataFrame:
     """Rank each set of comparable studies, and say why any other study stands alone.
 
-    `log_likelihood` gives a study's (chain, draw, person) array. It is large, so it is asked
-    for only where there is something to rank.
+    `log_likelihood` gives a study's (chain, draw, person) array, if it has one. That is large,
+    so it is asked for only where there is something to rank.
     """
     groups: dict[str, list[str]] = {}
     for name, own in studies.items():
@@ -54,12 +56,19 @@ def rank_studies(
     rows: list[dict[str, Any]] = []
     for name, members in groups.items():
         if len(members) > 1:
-            rows += _ranked({m: _loo(log_likelihood(m)[..., studies[m].order]) for m in members})
+            arrays = ((member, log_likelihood(member)) for member in members)
+            scores = {m: _loo(x[..., studies[m].order]) for m, x in arrays if x is not None}
+            rows += (
+                _ranked(scores)
+                if len(scores) > 1
+                else [{"study": m, "remark": _ALONE} for m in scores]
+            )
+            rows += [{"study": m, "remark": _NO_LIKELIHOOD} for m in members if m not in scores]
         elif other := next((other for other in groups if other != name), None):
             reason = studies[name].differs(studies[other])
             rows.append({"study": name, "remark": f"Not comparable with {other}: {reason}."})
         else:
-            rows.append({"study": name, "remark": "There is no other fit to compare with."})
+            rows.append({"study": name, "remark": _ALONE})
     return pd.DataFrame(rows, columns=[*_COLUMNS, "high_k"]).astype({"high_k": "Int64"})
 
 

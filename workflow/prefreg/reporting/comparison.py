@@ -74,8 +74,8 @@ def loo_table(fits: Sequence[Fit]) -> Table:
     """The studies ranked by how well they predict a person who was left out."""
     folders = {fit.study.name: fit.folder for fit in fits if not fit.record.failure}
 
-    def log_likelihood(name: str) -> np.ndarray:
-        return np.asarray(load_posterior(folders[name], likelihood=True).log_likelihood)
+    def log_likelihood(name: str) -> np.ndarray | None:
+        return load_posterior(folders[name], likelihood=True).log_likelihood
 
     studies = {name: Predictand.of(read_json(f, "problem.json")) for name, f in folders.items()}
     frame = rank_studies(studies, log_likelihood)

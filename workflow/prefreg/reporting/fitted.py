@@ -1,14 +1,17 @@
 """A fit's folder, read back."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
 
 from prefreg.checks.assessment import Assessment
+from prefreg.failures import failure_of
 from prefreg.inference.posterior import Posterior
 from prefreg.inference.summary import describe
+from prefreg.model.estimand import Estimand
 from prefreg.reporting.csv_files import read_csv
 from prefreg.reporting.head_counts import head_counts
 from prefreg.reporting.migrations import read_json
@@ -23,6 +26,15 @@ class Fit:
     study: StudyRecord
     record: FitRecord
     folder: Path
+    words: Mapping[str, str] = field(default_factory=dict)  # what to call variables and parameters
+
+    @property
+    def sampled(self) -> bool:
+        """False if something stopped the study before there was a fit to judge."""
+        return self.record.attempts > 0
+
+    def has(self, file: str) -> bool:
+        return (self.folder / file).exists() and not failure_of(self.folder / file)
 
     @property
     def outcome(self) -> str:
@@ -30,7 +42,7 @@ class Fit:
 
     @cached_property
     def posterior(self) -> Posterior:
-        return load_posterior(self.folder)
+        return load_posterior(self.folder) if self.sampled else Posterior(self.record)
 
     @cached_property
     def estimates(self) -> pd.DataFrame:
@@ -38,7 +50,7 @@ class Fit:
 
     @cached_property
     def assessment(self) -> Assessment | None:
-        if not (self.folder / "measurement.json").exists():
+        if not (self.sampled and self.has("measurement.json")):
             return None
         fields = read_json(self.folder, "measurement.json")
         return Assessment.model_validate(fields) if fields else None
@@ -49,7 +61,10 @@ class Fit:
 
     def label(self, effect: str) -> str:
         """What to call the effect of this name, where all are effects."""
-        return self.posterior.estimands[effect].label
+        return self.worded(self.posterior.estimands[effect]).label
+
+    def worded(self, estimand: Estimand) -> Estimand:
+        return estimand.replace(variable=self.words.get(estimand.variable, estimand.variable))
 
     def table(self, name: str) -> pd.DataFrame:
         """One of flow, intervals and priors."""
@@ -57,5 +72,12 @@ class Fit:
         return read_csv(self.folder / f"{name}.csv", text)
 
 
-def load_fit(folder: Path) -> Fit:
-    return Fit(read_study(folder), read_fit(folder), folder)
+def load_fit(folder: Path, words: Mapping[str, str] | None = None) -> Fit:
+    """A fit that could not be made at all comes back as one that failed, with the reason."""
+    if reason := failure_of(folder / "fit.json"):
+        record = FitRecord(n=0, people=0, seed=0, cpu_s=0, attempts=0, failure=reason)
+        if failure_of(folder / "study.json") or not (folder / "study.json").exists():
+            return Fit(StudyRecord(name=folder.name, formula="", family=""), record, folder)
+    else:
+        record = read_fit(folder)
+    return Fit(read_study(folder), record, folder, words or {})

@@ -1,6 +1,6 @@
 """One study's tables of estimates."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 import numpy as np
 import pandas as pd
@@ -58,10 +58,15 @@ def estimates_table(fit: Fit) -> Table:
 
 
 def effects_table(
-    posterior: Posterior, caption: str = "Average marginal effects", simulated: bool = False
+    posterior: Posterior,
+    caption: str = "Average marginal effects",
+    simulated: bool = False,
+    label: Callable[[str], str] | None = None,
 ) -> Table:
     """The effects, without those on an ordered outcome's single categories."""
     estimates = describe(posterior)
     effects = estimates[estimates["kind"].eq("effect") & estimates["category"].isna()]
-    effects = effects.assign(term=[posterior.estimands[name].label for name in effects["term"]])
+    effects = effects.assign(
+        term=effects["term"].map(label or (lambda name: posterior.estimands[name].label))
+    )
     return posterior_table(effects, "Effect", caption, fit_notes(posterior.diagnostics), simulated)

@@ -15,6 +15,7 @@ from tabulate import tabulate
 
 from prefreg.reporting.records import SIMULATED
 
+DIFFERS_MARK = "≠"  # a cell that starts with it stands out on the page
 # Control characters, line separators and the marks that reverse the direction of text.
 _INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]+")
 

@@ -5,10 +5,12 @@ from pathlib import Path
 
 import pandas as pd
 
+from prefreg.failures import failure_of
 from prefreg.reporting.comparison import loo_view, side_by_side
 from prefreg.reporting.csv_files import read_csv
 from prefreg.reporting.fitted import Fit
-from prefreg.reporting.report.blocks import Block, Details, ReportSection
+from prefreg.reporting.privacy import shareable
+from prefreg.reporting.report.blocks import Block, Callout, Details, ReportSection
 from prefreg.reporting.table import Table
 
 _MEASURED = {True: "yes", False: "no", None: "not judged"}
@@ -18,16 +20,16 @@ def overview_section(fits: Sequence[Fit]) -> ReportSection:
     rows = [
         {
             "Study": fit.study.name,
-            "Diagnostics": "failed" if fit.record.failure else "passed",
+            "Diagnostics": _diagnostics(fit),
             "Well measured": _MEASURED[fit.assessment.well_measured if fit.assessment else None],
-            "People": fit.record.people,
+            "People": fit.record.people if fit.sampled else None,
             "Least ESS": fit.record.min_ess_bulk,
             "Largest R-hat": fit.record.max_rhat,
             "Divergences": fit.record.divergences,
         }
         for fit in fits
     ]
-    digits = {"Least ESS": 0, "Largest R-hat": 3, "Divergences": 0}
+    digits = {"People": 0, "Least ESS": 0, "Largest R-hat": 3, "Divergences": 0}
     frame = pd.DataFrame(rows).astype(dict.fromkeys(digits, float))
     return ReportSection(
         "Studies at a glance", [Table(frame, simulated=_simulated(fits), digits=digits)]
@@ -39,7 +41,9 @@ def comparison_section(fits: Sequence[Fit], loo: Path | None) -> ReportSection:
         side_by_side(fits, ["effect"]),
         Details("Coefficients and parameters", [side_by_side(fits, ["coefficient", "parameter"])]),
     ]
-    if loo:
+    if loo and (reason := failure_of(loo)):
+        blocks.append(Callout("Leave-one-out was not checked", shareable(reason), "bad"))
+    elif loo:
         blocks.append(loo_view(read_csv(loo, text=["study", "best"]), _simulated(fits)))
     return ReportSection("Comparison", blocks)
 
@@ -66,6 +70,10 @@ def reproduction_section(fits: Sequence[Fit]) -> ReportSection:
     if len(inputs):
         blocks.append(Details("Input files", [Table(inputs)]))
     return ReportSection("Seeds, run times and versions", blocks)
+
+
+def _diagnostics(fit: Fit) -> str:
+    return "not fitted" if not fit.sampled else "failed" if fit.record.failure else "passed"
 
 
 def _simulated(fits: Sequence[Fit]) -> bool:

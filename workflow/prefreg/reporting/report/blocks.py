@@ -22,6 +22,7 @@ class Callout:
     title: str
     text: str = ""
     tone: Tone = "plain"
+    evidence: Sequence[str] = ()  # folded away
 
 
 @dataclass(frozen=True)
@@ -32,11 +33,12 @@ class Picture:
 
 @dataclass(frozen=True)
 class Forest:
-    """Estimates with their intervals: a panel, on a scale of its own, for each group."""
+    """Estimates with their intervals: a panel for each group."""
 
     estimates: Sequence[ForestLine]
     caption: str = ""
     simulated: bool = False
+    one_scale: bool = False  # for groups in the same units
 
 
 @dataclass(frozen=True)

@@ -1,27 +1,30 @@
 """The report's section on one study."""
 
-import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from prefreg.failures import failure_of
 from prefreg.families import FAMILIES
 from prefreg.reporting.fitted import Fit
 from prefreg.reporting.head_counts import interval_label
+from prefreg.reporting.privacy import shareable
 from prefreg.reporting.report.blocks import Bar, Bars, Block, Callout, Details, ReportSection
 from prefreg.reporting.report.evidence import evidence, finding
 from prefreg.reporting.study_tables import effects_table, posterior_table
 from prefreg.reporting.table import Table, format_number
 
-_FOLDERS = re.compile(r"(?<![^\s'\"(=])/(?:[^\s/'\"]+(?: [^\s/'\"]+){0,3}/)+")
-
 
 def study_section(fit: Fit) -> ReportSection:
     study = fit.study
+    if not fit.sampled:
+        reason = shareable(fit.record.failure or "")
+        return ReportSection(study.name, [Callout("The study was not fitted", reason, "bad")])
     title = [study.title] if study.title and study.title != study.name else []
     blocks: list[Block] = [*title, f"Model: {study.formula} ({study.family.replace('_', ' ')})"]
     if failure := fit.record.failure:
-        blocks.append(Callout("The fit failed, so it has no estimates", _shareable(failure), "bad"))
+        blocks.append(Callout("The fit failed, so it has no estimates", shareable(failure), "bad"))
         if fit.assessment and fit.assessment.well_measured is False:
             blocks.append(finding(fit.assessment))
     else:
@@ -36,22 +39,19 @@ def study_section(fit: Fit) -> ReportSection:
     return ReportSection(study.name, [b for b in blocks if not isinstance(b, Details) or b.blocks])
 
 
-def _shareable(message: str) -> str:
-    """A message with its files named, but not the folders on the author's machine."""
-    return _FOLDERS.sub("", message)
-
-
 def _estimates(fit: Fit) -> list[Block]:
     simulated, estimates = fit.study.simulated, fit.estimates
     target = FAMILIES[fit.study.family].effect_on
-    caption = f"Average marginal effects on {target} of {fit.outcome}"
-    effects = effects_table(fit.posterior, caption, simulated)
+    caption = f"Average marginal effects on {target} of “{fit.words.get(fit.outcome, fit.outcome)}”"
+    effects = effects_table(fit.posterior, caption, simulated, fit.label)
     blocks: list[Block] = [effects] if len(effects.frame) else []
     if fit.assessment:
         blocks.append(finding(fit.assessment))
         blocks.append(Details("Evidence on the measurement", evidence(fit.assessment, fit)))
+    elif reason := failure_of(fit.folder / "measurement.json"):
+        blocks.append(Callout("The measurement was not checked", shareable(reason), "bad"))
     categories = estimates[estimates["category"].notna()]
-    records = [fit.posterior.estimands[term] for term in categories["term"]]
+    records = [fit.worded(fit.posterior.estimands[term]) for term in categories["term"]]
     labels = [f"{e.replace(category=None).label} on {e.category}" for e in records]
     for summary, rows in {
         "Effects on each category's probability": categories.assign(term=labels),
@@ -59,7 +59,9 @@ def _estimates(fit: Fit) -> list[Block]:
         "Population and other parameters": estimates[estimates["kind"] == "parameter"],
     }.items():
         if len(rows):
-            blocks.append(Details(summary, [posterior_table(rows, "Term", "", [], simulated)]))
+            table = posterior_table(rows, "Term", "", [], simulated)
+            worded = table.frame.replace({"term": dict(fit.words)})
+            blocks.append(Details(summary, [replace(table, frame=worded)]))
     return blocks
 
 
@@ -67,14 +69,14 @@ def _sample(fit: Fit) -> Details:
     flow = fit.table("flow")
     columns = {"step": "Step", "dropped": "Rows lost", "remaining": "Rows", "people": "People"}
     table = Table(
-        flow.assign(step=flow["step"].map(_shareable)),
+        flow.assign(step=flow["step"].map(shareable)),
         "From the data file to the sample",
         simulated=fit.study.simulated,
         columns=columns,
         digits=0,
     )
     summary = f"Sample flow: {fit.record.n:,} rows kept, {flow['dropped'].sum():,.0f} lost"
-    return Details(summary, [table, *map(_shareable, fit.study.notes)])
+    return Details(summary, [table, *map(shareable, fit.study.notes)])
 
 
 def _intervals(fit: Fit) -> list[Block]:
@@ -127,7 +129,7 @@ def _predictive(fit: Fit) -> list[Block]:
     ]
     missed = sum(bar.marked for bar in bars)
     caption = (
-        f"Posterior predictive check of {fit.outcome}. Bars are the observed shares, and lines "
+        f"Posterior predictive check of the outcome. Bars are the observed shares, and lines "
         f"hold 95% of the model's replications. Shares outside their line: {missed} of {len(bars)}"
         f"{', hatched' if missed else ''}."
     )

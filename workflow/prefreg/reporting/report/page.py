@@ -1,7 +1,7 @@
 """Assemble the report and render it."""
 
 import base64
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 import jinja2
@@ -17,7 +17,9 @@ from prefreg.reporting.report.all_studies import (
 )
 from prefreg.reporting.report.blocks import ReportSection
 from prefreg.reporting.report.one_study import study_section
-from prefreg.reporting.table import decimals_for, format_number
+from prefreg.reporting.table import DIFFERS_MARK, Table, decimals_for, format_number
+
+_PHONE_CHARACTERS = 42
 
 
 def write_report(
@@ -26,19 +28,23 @@ def write_report(
     title: str = "Results",
     opening: Sequence[ReportSection] = (),
     loo: Path | None = None,
+    subtitle: str = "",
+    words: Mapping[str, str] | None = None,
 ) -> None:
     """Write the page. `opening` sections come first, in place of the studies' comparison."""
-    fits = [load_fit(folder) for folder in fit_folders]
+    fits = [load_fit(folder, words) for folder in fit_folders]
     sections = list(opening)
     if len(fits) > 1:
         sections.append(overview_section(fits))
         if not opening:
             sections.append(comparison_section(fits, loo))
-    sections += [*map(study_section, fits), reproduction_section(fits)]
-    write_text(path, _render(title, sections, fits))
+    sections += map(study_section, fits)
+    if sampled := [fit for fit in fits if fit.sampled]:
+        sections.append(reproduction_section(sampled))
+    write_text(path, _render(title, subtitle, sections, fits))
 
 
-def _render(title: str, sections: list[ReportSection], fits: list[Fit]) -> str:
+def _render(title: str, subtitle: str, sections: list[ReportSection], fits: list[Fit]) -> str:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,
@@ -46,20 +52,37 @@ def _render(title: str, sections: list[ReportSection], fits: list[Fit]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(SIMULATED=SIMULATED, decimals_for=decimals_for, scale=_scale)
+    environment.globals.update(
+        SIMULATED=SIMULATED, DIFFERS_MARK=DIFFERS_MARK, decimals_for=decimals_for, scale=_scale
+    )
     environment.filters.update(
         by_group=by_group,
+        own_lines=_own_lines,
         number=format_number,
         kind=lambda block: type(block).__name__,
         base64=lambda content: base64.b64encode(content).decode(),
     )
     return environment.get_template("page.html").render(
         title=title,
+        subtitle=subtitle,
         sections=sections,
         studies=[fit.study.name for fit in fits],
         simulated=[fit.study.name for fit in fits if fit.study.simulated],
+        all_simulated=all(fit.study.simulated for fit in fits if not fit.record.failure),
         failed=[fit.study.name for fit in fits if fit.record.failure],
     )
+
+
+def _own_lines(table: Table) -> list[bool]:
+    """The columns of text that take a line each on a phone, so that the numbers stay in view."""
+    words = [max(heading.split(), key=len, default="") for heading in table.headings]
+    widths = [max(map(len, column)) for column in zip(words, *table.cells, strict=True)]
+    if sum(width + 2 for width in widths) <= _PHONE_CHARACTERS:
+        return [False] * len(widths)
+    return [
+        not numeric and (position == 0 or width > 14)
+        for position, (numeric, width) in enumerate(zip(table.numeric, widths, strict=True))
+    ]
 
 
 def _scale(values: list[float]) -> Callable[[float], str]:
