@@ -10,10 +10,13 @@ from prefreg.chapter.sources import DATA_SETS, STAND_INS, RawFile
 from prefreg.chapter.stand_in import write_stand_in
 from prefreg.inference.posterior import Diagnostics, Posterior
 from prefreg.inference.summary import QUANTILES, summarise
+from prefreg.model.estimand import Estimand
 from prefreg.reporting.csv_files import write_csv
 from prefreg.reporting.records import StudyRecord, write_record
 from prefreg.reporting.store import save_fit
 from prefreg.study.load import load_study
+
+RECORDS = [Estimand(variable="C(degree)", level="3")]
 
 
 @pytest.fixture(scope="session")
@@ -56,6 +59,7 @@ def save_printed_fit():
             Diagnostics(**record | diagnostics),
             sample_stats={"lp": draws.pop("lp__", np.zeros((4, 1000)))},
             effects=draws,
+            estimands={e.name: e for e in RECORDS if e.name in draws},
         )
         folder = results / "fits" / name
         save_fit(folder, posterior, simulated=simulated)

@@ -79,7 +79,7 @@ def test_sensitivity_is_measured_from_each_variants_own_version(tmp_path, save_p
 
 
 def test_the_density_is_scipys_at_silvermans_bandwidth():
-    draws = np.random.default_rng(1).uniform(size=2000) ** 2
+    draws = np.random.default_rng(1).beta(2, 2, size=2000)
     x, height = kernel_density(draws)
     expected = gaussian_kde(draws, 0.9 * draws.size**-0.2)(x)
     np.testing.assert_allclose(height, expected, atol=0.01 * expected.max())

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from prefreg.chapter.layouts import INTERVAL, LAYOUTS, arrange
+from prefreg.chapter.layouts import INTERVAL, VARIABLES, arrange
 from prefreg.reporting.fitted import Fit
 from prefreg.reporting.study_tables import divergence_note
 from prefreg.reporting.table import Table
@@ -64,10 +64,9 @@ def trust_scale_effects(fit: Fit) -> Table:
     """The ordered logit's marginal effects."""
     summary = fit.estimates
     parts = []
-    for label, effect in LAYOUTS["table_9_3"].rows.items():
-        rows = summary[summary["term"].str.partition("|")[0] == effect]
-        level = rows["term"].str.extract("=(.+)", expand=False)
-        on = ("Pr(score = " + level + ")").fillna("Expected score")
+    for label, variable in VARIABLES["trust_binary"].items():
+        rows = summary[summary["variable"] == variable]
+        on = ("Pr(score = " + rows["category"] + ")").fillna("Expected score")
         parts.append(rows.assign(quantity=rows["term"], term=label, on=on))
     return _table(
         fit,

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import cast
 
 import numpy as np
+from arviz_stats.base import array_stats
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
@@ -22,7 +23,6 @@ from prefreg.tasks.gneezy_potters import GneezyPotters
 
 _VERSION_COLOURS = {"published": COLOURS[0], "corrected": COLOURS[2]}
 _PANEL_TITLES = {"δ": "Weekly discount rate, δ", "r": "Relative risk aversion, r"}
-_GRID_POINTS = 1024
 _TAIL = 0.001  # left out on each side, since δ's effect has very long tails
 
 
@@ -66,14 +66,10 @@ def _draw_density(axes: Axes, draws: Array, colour: str) -> None:
 
 def kernel_density(draws: Array) -> tuple[Array, Array]:
     """A Gaussian kernel with Silverman's bandwidth, which is ggplot2's default."""
-    quartiles = np.quantile(draws, [0.25, 0.75])
-    width = 0.9 * min(draws.std(ddof=1), np.ptp(quartiles) / 1.34) * draws.size**-0.2
     first, last = np.quantile(draws, [_TAIL, 1 - _TAIL])
-    counts, edges = np.histogram(draws, _GRID_POINTS, (first - 3 * width, last + 3 * width))
-    x = (edges[1:] + edges[:-1]) / 2
-    kernel = np.exp(-0.5 * ((x - x[_GRID_POINTS // 2 - 1]) / width) ** 2)
-    smoothed = np.convolve(counts, kernel / kernel.sum(), mode="same")
-    return x, smoothed / (draws.size * (edges[1] - edges[0]))
+    kept = draws[(first <= draws) & (draws <= last)]
+    x, height, _ = array_stats.kde(kept, bw="silverman", grid_len=1024, bound_correction=False)
+    return x, height
 
 
 @house_style()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from prefreg.chapter.catalogue import EXAMPLES
+from prefreg.model.estimand import Estimand
 
 INTERVAL = {"mean": "Mean", "sd": "SD", "q2.5": "2.5%", "q97.5": "97.5%"}
 _QUANTILES = {"q2.5": "2.5%", "q25": "25%", "q50": "50%", "q75": "75%", "q97.5": "97.5%"}
@@ -19,6 +20,32 @@ MEANINGS = {  # of the rows that Table 9.1 labels with Stan's names
     "MFX_X[1]": "marginal effect of female",
     "MFX_r": "marginal effect of r",
 }
+# Where a table prints only marginal effects: the chapter's label, and our variable.
+VARIABLES = {
+    "cooperation": {
+        "r": "r",
+        "δ": "delta",
+        "Trusted in Trust Game (D)": "trusted",
+        "Trustworthy in the Trust Game (D)": "trustworthy",
+        "Contribution to charity (0-1)": "charity",
+        "Chose a dominant action (D)": "dominant",
+        "Best responded to a dominant action (D)": "best_response",
+        "Decisions respect FOSD (D)": "fosd",
+        "Plans ahead (D)": "plans_ahead",
+        "Male (D)": "male",
+    },
+    "trust_binary": {
+        "r": "r",
+        "Highest degree earned": "degree",
+        "Political orientation (0-10)": "politics",
+        "Male": "male",
+        "Age": "age",
+    },
+}
+
+
+def _effects(example: str) -> dict[str, str]:
+    return {label: Estimand(variable=name).name for label, name in VARIABLES[example].items()}
 
 
 @dataclass(frozen=True)
@@ -59,18 +86,7 @@ LAYOUTS = {
     "table_9_2": PrintedTable(
         "9.2",
         "Marginal effects on first-round cooperation, random-effects logit; (D) marks a dummy",
-        {
-            "r": "mfx:r",
-            "δ": "mfx:delta",
-            "Trusted in Trust Game (D)": "mfx:trusted",
-            "Trustworthy in the Trust Game (D)": "mfx:trustworthy",
-            "Contribution to charity (0-1)": "mfx:charity",
-            "Chose a dominant action (D)": "mfx:dominant",
-            "Best responded to a dominant action (D)": "mfx:best_response",
-            "Decisions respect FOSD (D)": "mfx:fosd",
-            "Plans ahead (D)": "mfx:plans_ahead",
-            "Male (D)": "mfx:male",
-        },
+        _effects("cooperation"),
         {"mean": "Mean", "sd": "SD"} | _QUANTILES,
         digits=3,
         errata=(1, 3, 4, 7),
@@ -78,13 +94,7 @@ LAYOUTS = {
     "table_9_3": PrintedTable(
         "9.3",
         "Marginal effects on saying that most people can be trusted, logit",
-        {
-            "r": "mfx:r",
-            "Highest degree earned": "mfx:degree",
-            "Political orientation (0-10)": "mfx:politics",
-            "Male": "mfx:male",
-            "Age": "mfx:age",
-        },
+        _effects("trust_binary"),
         INTERVAL,
         digits=4,
         errata=(5,),

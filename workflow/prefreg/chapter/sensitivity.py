@@ -10,8 +10,9 @@ from prefreg.reporting.fitted import Fit
 from prefreg.reporting.study_tables import divergence_note
 from prefreg.reporting.table import Table
 
-_PLAIN_LABELS = {"MFX_X[1]": "Female", "MFX_r": "r"}
-_DEGREE_DUMMY = r"C\(degree\)\[T\.(\d+)(?:\.0)?\]"
+_EFFECTS = {example: layout.rows for example, layout in LAYOUT_OF.items()} | {
+    "competition": {"Female": "mfx:female", "r": "mfx:r"}
+}
 
 
 def sensitivity_frame(fits: list[Fit]) -> pd.DataFrame:
@@ -36,10 +37,7 @@ def sensitivity_frame(fits: list[Fit]) -> pd.DataFrame:
 
 def _effects(fit: Fit, example: str) -> pd.DataFrame:
     """The table's marginal effects or, where it prints none, its slopes."""
-    printed = {_PLAIN_LABELS.get(k, k): term for k, term in LAYOUT_OF[example].rows.items()}
-    rows = {label: term for label, term in printed.items() if term.startswith("mfx:")} or {
-        label: term for label, term in printed.items() if term != "Intercept"
-    }
+    rows = {label: term for label, term in _EFFECTS[example].items() if term != "Intercept"}
     if fit.record.failure:
         return pd.DataFrame(float("nan"), pd.Index(list(rows), name="term"), list(INTERVAL))
     return arrange(fit.estimates, rows).set_index("term")[list(INTERVAL)]
@@ -90,7 +88,7 @@ def degree_table(fits: list[Fit]) -> Table:
     for fit in fits:
         if not fit.record.failure:
             summary = fit.estimates
-            level = summary["term"].str.extract(f"^mfx:{_DEGREE_DUMMY}$", expand=False)
+            level = summary["level"].where(summary["category"].isna())
             binary = fit.study.family == "logit"
             outcome = "Pr(trusts)" if binary else "Expected score"
             parts.append(summary.assign(term="Degree " + level, outcome=outcome)[level.notna()])

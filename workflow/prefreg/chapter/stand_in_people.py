@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from prefreg.chapter.catalogue import EXAMPLES, STUDIES
 from prefreg.chapter.cleaners.cooperation import COVARIATES
-from prefreg.chapter.layouts import LAYOUTS, LOG_DENSITY
+from prefreg.chapter.layouts import LAYOUTS, LOG_DENSITY, VARIABLES
 from prefreg.chapter.printed import read_printed
 from prefreg.inference.posterior import Array
 from prefreg.study.load import load_study
@@ -44,7 +44,7 @@ def truth(example: str) -> dict[str, float]:
     means = read_printed().loc[table]["mean"].astype(float)
     values = {term: means[label] for label, term in LAYOUTS[table].rows.items()}
     if slope := _LOGIT_SLOPES.get(example):
-        values = {term.removeprefix("mfx:"): mean / slope for term, mean in values.items()}
+        values = {name: means[label] / slope for label, name in VARIABLES[example].items()}
     unused = {LOG_DENSITY, "mfx:female", "mfx:r"} | ({"Intercept"} if "scale" in example else set())
     return {term: value for term, value in values.items() if term not in unused} | _ASSUMED[example]
 
