@@ -105,7 +105,6 @@ PANEL = {"formula": "won ~ r", "id": "who"}
         ({}, {"formula": "y ~ r + sexx"}, "no column 'sexx' in data. Did you mean 'sex'"),
         ({}, {"keep": 'sex == "Femal"'}, "Did you mean 'Female'"),
         ({}, {"formula": "y ~ R"}, "Did you mean 'r'"),
-        ({}, {"formula": "y ~ r + factor(sex)"}, "Did you mean 'C'"),
         ({}, {"keep": "sex == Male"}, 'in quotes, as in "Male"'),
         ({"Period": [1, 2, 1, 2]}, {}, "'Period', but the study has no `id`"),
         ({}, {"keep": "y > 5"}, "No row of data is left"),
@@ -113,7 +112,6 @@ PANEL = {"formula": "won ~ r", "id": "who"}
         ({"Safe": [3, 10, 5, 5]}, {}, "1 of 4 .*row 2.*`dominated: keep`"),
         ({"y": [1, 2, 1, 2]}, {}, "row 2: 2 is not 0 or 1"),
         ({"y": pd.Categorical(["low", "high"] * 2)}, {}, "order is unknown"),
-        ({"who": list("abca")}, {"id": "who"}, "'a' is on rows 1 and 4"),
         ({"who": list("aabb")}, {"id": "who"}, "row 2: the answer differs"),
         ({"who": list("1b1c")}, PANEL | {"rounds": ROUNDS}, "'1' is on rows 1 and 3"),
         ({"who": [1, 2, 3, 4]}, PANEL | {"rounds": ROUNDS[1:2]}, "leading zeros"),
@@ -189,10 +187,6 @@ STAKE = {"task": "gneezy_potters", "column": "safe", "multiple": 3, "win_chance"
     ("changes", "keys", "note"),
     [
         ({}, {"formula": "y ~ sex"}, "r is not in the formula"),
-        ({"x": [-99, 800, 900, 1]}, {"formula": "y ~ r + x"}, "{x: {-99: null}}"),
-        ({"x": [999, 30, 40, 1]}, {"formula": "y ~ r + x"}, "{x: {999: null}}"),
-        ({"x": [99, 80, 90, 1]}, {"formula": "y ~ r + x"}, None),
-        ({"x": [-9, -3, 90, 1]}, {"formula": "y ~ r + x"}, None),
         (
             {},
             {"formula": "y ~ log(r)", "preferences": {"r": STAKE | {"endowment": 5}}},
@@ -227,10 +221,3 @@ def test_codes_may_end_an_answer_and_swapped_ones_are_refused():
         read(data, "coin", "for sure")
     with pytest.raises(InputError, match="none of the answers"):
         read(data.assign(q1="Either $10 for sure or a coin toss"), "for sure", "coin")
-
-
-def test_a_dont_know_is_not_silently_the_top_of_a_scale(tmp_path):
-    frame = pd.DataFrame({"y": [1, 5, 8], "x": [4, 5, 6]})
-    pyreadstat.write_dta(frame, tmp_path / "d.dta", variable_value_labels={"y": {8: "Don't know"}})
-    study = study_from({"data": tmp_path / "d.dta", "formula": "y ~ x", "family": "ordered_logit"})
-    assert "{y: {8: null}}" in build_sample(study).notes[0]

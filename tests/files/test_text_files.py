@@ -34,7 +34,10 @@ SAVED = {
     "thousands points": EUROPEAN.replace("1250", "1.250"),
     "thousands spaces": EUROPEAN.replace("1250", "1\u00a0250"),
     "currency": CLEAN.replace("1250.5", '"$1,250.50"'),
-    "percent": CLEAN.replace("-0.25", "−25%"),
+    "percent": CLEAN.replace("-0.25", "−25%")
+    .replace("1250.5", "125050%")
+    .replace(",3\n", ",300%\n")
+    .replace(",12\n", ",1200 %\n"),
     "title": "Wave 1\n\n" + CLEAN,
     "padded title": "Wave 1,,,\nSaved,2024,,\n" + CLEAN,
     "group names": "Person,Details,,Money\n" + CLEAN,
@@ -155,12 +158,11 @@ def test_otree_export(load):
         ("\n\n", "d.csv", {}, "is empty"),
         ("a,b\n", "d.csv", {}, "no rows"),
         ("1,2\n3,4\n", "d.csv", {}, "not column names"),
-        ("a,b,a \n1,2,3\n", "d.csv", {}, "columns 1 and 3 are both named 'a'"),
         ("a,b,c\n1,2,3\n4,5", "d.csv", {}, "row 3 has 2 cells.*cut short"),
         ('a,b\n1,2\n3,"fo', "d.csv", {}, "row 3: a quotation mark"),
         ("a,b\n1,2\n3,4,5\n6,7\n", "d.csv", {}, "row 3 has 3 cells"),
         ("a b\n1 2\n", "d.txt", {}, "`delimiter`"),
-        (CLEAN.encode("cp1252"), "d.csv", {"encoding": "utf-8"}, "`encoding`"),
+        (CLEAN, "d.csv", {"encoding": "klingon"}, "`encoding`"),
         (CLEAN, "d.csv", {"sheet": "Data"}, "`sheet` does not apply"),
         (CLEAN, "d.csv", {"header_row": 9}, "`header_row` is 9"),
         (CLEAN, "d.xlsx", {}, "named as a workbook but looks like text"),

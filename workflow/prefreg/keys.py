@@ -1,6 +1,7 @@
 """What every section of a study file shares: forgiving spelling, and helpful refusals."""
 
 import difflib
+import json
 import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
@@ -11,7 +12,6 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_valida
 # What Stata and R call things. The nearest spelling would mislead: tobit is not probit.
 _OUR_NAMES = {"tobit": "interval", "intreg": "interval", "ols": "linear", "gaussian": "linear"}
 _OUR_NAMES |= {"binomial": "logit", "ologit": "ordered_logit", "oprobit": "ordered_probit"}
-_OUR_NAMES |= {"factor": "c", "as.factor": "c", "ln": "log"}
 
 
 class WrongKey(ValueError):
@@ -32,6 +32,11 @@ def suggest(name: object, valid: Iterable[object]) -> str:
         return f"Did you mean '{names[near[0]]}'?"
     shown = [each[:40] for each in list(names.values())[:12]]
     return f"Choose from: {', '.join(shown)}{', ...' * (len(names) > 12)}." if names else ""
+
+
+def in_yaml(text: str) -> str:
+    """A value as a message should show it, so that it can be pasted between brackets."""
+    return text if re.fullmatch(r"-?\w[\w. ]*", text) else json.dumps(text, ensure_ascii=False)
 
 
 def as_keyword(text: object) -> str:

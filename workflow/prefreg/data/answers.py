@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from prefreg.data.flow import Flow
+from prefreg.data.flow import Flow, present
 from prefreg.data.ids import varies
 from prefreg.errors import InputError
 from prefreg.expressions.column import Column
@@ -85,7 +85,9 @@ def measure_preferences(
         if keys.missing == "drop":
             own = (asked for asked in measures if asked.preference == name)
             lacks = [asked.faults(*_choices(asked.task, flow))["missing"] for asked in own]
-            flow.drop(f"No complete answer for {name}", np.all(lacks, axis=0)[flow.person])
+            needs = " or ".join(present(task.answer_columns) for task in keys.measures.values())
+            step, rows = f"No complete answer for {name}", np.all(lacks, axis=0)[flow.person]
+            flow.drop(step, rows, needs=needs)
     for fault in ("inconsistent", "dominated"):
         for asked in measures:
             if asked.policy(fault) == "drop":

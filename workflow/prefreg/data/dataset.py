@@ -3,12 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
+from prefreg.errors import InputError
 from prefreg.expressions.cells import (
     MISSING,
     SWAP_MARKS,
@@ -22,8 +25,15 @@ from prefreg.expressions.column import Column, Metadata
 
 # Beyond this many values a column holds ids or free text, where letter case may matter.
 MAX_KEYWORDS = 50
+UNDECODED = "\ufffd"
+SET_ENCODING = (
+    "Save the file as CSV UTF-8, or set `encoding` under `data`: windows-1252, windows-1251, gbk "
+    "or shift_jis, for example."
+)
 _EVIDENCE = 200  # cells of each column from which the file's decimal mark is told
 _MARKED = re.compile(r"\d[.,]|[.,]\d")
+
+type Use = Literal["id", "categories", "any"]
 
 
 @dataclass
@@ -37,50 +47,68 @@ class Dataset:
     delimiter: str | None = None
     decimal: str | None = None
     missing: frozenset[str] = frozenset()  # the user's own marks, as `loose` spells them
+    has_types: bool = False  # so a string is a string, even "NA"
+    unreadable: dict[str, str] = field(default_factory=dict)  # why, for each such column
 
     def about(self, name: str) -> Metadata:
         """What the file says about a column."""
         return replace(self.described.get(name, Metadata()), source=self.source)
 
-    def column(self, name: str, is_id: bool = False) -> Column:
+    def column(self, name: str, use: Use = "any") -> Column:
         """Numbers where that loses nothing, and otherwise text with decimal points."""
+        if name in self.unreadable:
+            raise InputError(f"{self.source}, column '{name}': {self.unreadable[name]}")
         raw, about = self.cells[name], self.about(name)
-        if raw.dtype == np.float64 and not about.order:
+        if raw.dtype == np.float64:
             return Column(raw.mask(raw.isin(self._missing_numbers)), about)
         codes, values = _distinct(raw)
         typed = [text for value in values if isinstance(value, str) and (text := tidy(value))]
-        mark = self._mark([text for text in typed if text.casefold() not in MISSING])
-        texts = [self._text(value, mark) for value in values]
-        if not is_id and (usual := _usual_spellings(texts, codes)):
+        filled = [text for text in typed if text.casefold() not in MISSING]
+        if self.delimiter and (garbled := [text for text in filled if UNDECODED in text]):
+            raise InputError(
+                f"{self.source}, column '{name}': {garbled[0][:40]!r} has letters that cannot be "
+                f"read. {SET_ENCODING}"
+            )
+        # Even where strings have a type, a "." among numbers is a gap.
+        is_text = self.has_types and (use != "any" or not all(map(is_number, filled)) or not filled)
+        gaps = frozenset({""}) if is_text and len(typed) else MISSING
+        mark = "." if use == "id" else self._mark(filled)
+        texts = [self._text(value, mark, gaps) for value in values]
+        if use != "id" and (usual := _usual_spellings(texts, codes)):
             texts = [text and usual.get(text, text) for text in texts]
             self.notes.append(
                 f"{self.source}: values of {name} that differ only in letter case, spacing or a "
                 "final full stop count as one."
             )
+        if about.order:
+            order = (self._text(level, mark, gaps) for level in about.order)
+            about = replace(about, order=tuple(filter(None, order)))
         if mark is None:
             about = replace(about, unclear=frozenset(filter(_is_ambiguous, typed)))
         cells = pd.array(texts, dtype="str").take(codes, allow_fill=True)
         column = Column(pd.Series(cells, raw.index, name=name), about)
-        return column if about.order else column.settled()
+        if (column := column.settled()).is_numeric or use == "any":
+            return column
+        return column.categories()
 
     def frame(self) -> pd.DataFrame:
-        """Every column, as numbers unless it holds words or codes such as 007."""
+        """Every column that can be read, as numbers unless it holds words or codes such as 007."""
         columns = {}
         for name in self.cells:
-            column = self.column(str(name))
-            if not column.is_numeric and all(map(_is_amount, column.distinct())):
-                column = column if column.about.unclear else column.holding(column.numbers())
-            columns[name] = column.cells
+            with suppress(InputError):
+                columns[name] = (column := self.column(str(name))).cells
+                if not column.is_numeric and all(map(_is_amount, column.distinct())):
+                    columns[name] = column.holding(column.numbers()).cells
         return pd.DataFrame(columns)
 
     @cached_property
     def _missing_numbers(self) -> list[float]:
         return [number for text in self.missing if (number := to_number(text)) is not None]
 
-    def _text(self, value: object, mark: str | None) -> str | None:
+    def _text(self, value: object, mark: str | None, gaps: frozenset[str]) -> str | None:
         # Through text, so that a float32's 18.35 stays 18.35 and a long integer keeps its digits.
         text = tidy(as_text(value))
-        if text.casefold() in MISSING or (self.missing and loose(text) in self.missing):
+        if text.casefold() in gaps or (self.missing and loose(text) in self.missing):
             return None
         if mark == "," and isinstance(value, str) and to_number(text, ",") is not None:
             text = text.translate(SWAP_MARKS)

@@ -2,23 +2,23 @@
 
 import re
 
+import pandas as pd
+
 from prefreg.data.dataset import Dataset
-from prefreg.expressions.cells import as_text
+from prefreg.expressions.cells import as_text, is_number
 from prefreg.expressions.column import Metadata
 
-# Columns that open a Qualtrics export, and what the row of question texts has under each.
-_QUALTRICS = {
-    ("StartDate", "Start Date"),
-    ("ResponseId", "Response ID"),
-    ("RecordedDate", "Recorded Date"),
-    ("V1", "ResponseID"),
-}
+# Columns of a Qualtrics export, and how their cells start in a participant's row.
+_QUALTRICS = dict.fromkeys(["StartDate", "EndDate", "RecordedDate"], r".*\d|$")
+_QUALTRICS |= dict.fromkeys(["ResponseId", "ResponseID"], r"R_|.*\d|$")
+_TICKED = re.compile(r"[1-9]\d?(?:,[1-9]\d?)*")
 _IMPORT_ID = re.compile(r"""\{["']ImportId""")
 # A column, the values that mark a row as no participant's, and what such rows are.
 _NOT_PARTICIPANTS = (
     ("distributionchannel", ("preview", "test"), "Qualtrics previews and tests"),
     ("status", ("survey preview", "survey test"), "Qualtrics previews and tests"),
     ("session.is_demo", ("1", "true"), "oTree demo sessions"),
+    ("participant._is_bot", ("1", "true"), "oTree bots"),
     ("participant.visited", ("0", "false"), "oTree slots that nobody opened"),
 )
 
@@ -29,17 +29,34 @@ def split_questions(data: Dataset) -> None:
     opening = [[as_text(cell) for cell in row] for row in raw.head(2).to_numpy(dtype=object)]
     extra = next(
         (at for at, row in enumerate(opening, 1) if any(map(_IMPORT_ID.match, row))),
-        int(bool(opening) and not _QUALTRICS.isdisjoint(zip(raw.columns, opening[0], strict=True))),
+        int(bool(opening) and _holds_questions(dict(zip(raw.columns, opening[0], strict=True)))),
     )
     if not extra:
         return
-    # Qualtrics lets questions share a name. None keeps it, so none is used by mistake.
-    repeated = raw.columns.duplicated(keep=False)
-    names = [f"{name} (column {at + 1})" if repeated[at] else name for at, name in enumerate(raw)]
-    data.cells = raw.iloc[extra:].set_axis(names, axis=1)
-    data.decimal = data.decimal or "."  # Qualtrics writes "1,2" for two ticked boxes
-    for name, text in zip(data.cells.columns, opening[0], strict=True):
-        data.described[name] = Metadata(question="" if _IMPORT_ID.match(text) else text)
+    data.cells = raw.iloc[extra:]
+    data.decimal = data.decimal or "."
+    data.has_types = False
+    for name, text, last in zip(raw.columns, opening[0], opening[extra - 1], strict=True):
+        data.described[name] = Metadata(
+            question="" if _IMPORT_ID.match(text) else text,
+            has_lists="_TEXT" not in name + last and _holds_ticked_boxes(data.cells[name]),
+        )
+
+
+def _holds_questions(row: dict[str, str]) -> bool:
+    """In any language, it has words where a participant has dates and an id, and no number."""
+    known = [re.match(start, row[name]) for name, start in _QUALTRICS.items() if name in row]
+    is_export = (known and not any(known)) or row.get("V1") == "ResponseID"
+    return bool(is_export) and 2 * sum(map(is_number, row.values())) < len(row)
+
+
+def _holds_ticked_boxes(cells: pd.Series) -> bool:
+    """Qualtrics lists them in rising order, as "1,2"."""
+    texts = {as_text(cell) for cell in cells.dropna()} - {""}
+    if not (any("," in text for text in texts) and all(map(_TICKED.fullmatch, texts))):
+        return False
+    lists = ([int(box) for box in text.split(",")] for text in texts)
+    return all(boxes == sorted(set(boxes)) for boxes in lists)
 
 
 def keep_participants(data: Dataset) -> None:

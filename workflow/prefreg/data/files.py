@@ -1,6 +1,5 @@
 """Reads a user's data, in any format, into a Dataset."""
 
-from collections import Counter
 from collections.abc import Iterable
 
 import pandas as pd
@@ -47,13 +46,17 @@ def _tidied(data: Dataset, missing: Iterable[object]) -> Dataset:
     data.missing = frozenset(loose(tidy(as_text(value))) for value in missing)
     written = [_name(cell) for cell in data.cells.columns]
     names = [name or f"unnamed_{position}" for position, name in enumerate(written, 1)]
-    data.cells = data.cells.set_axis(pd.Index(names, dtype="str"), axis=1)
+    data.unreadable = {_name(name): why for name, why in data.unreadable.items()}
+    data.cells = data.cells.set_axis(_told_apart(names, data), axis=1)
     data.described = {_name(name): about for name, about in data.described.items()}
     exports.split_questions(data)
-    _refuse_duplicates(list(data.cells.columns), data.source)
     exports.keep_participants(data)
     unnamed = [name for name, own in zip(data.cells.columns, written, strict=True) if not own]
-    empty = [name for name in unnamed if data.column(name).missing.all()]
+    empty = [
+        name
+        for name in unnamed
+        if data.cells[name].astype("str").str.strip().fillna("").eq("").all()
+    ]
     data.cells = data.cells.drop(columns=empty).dropna(how="all").rename_axis("row")
     if data.cells.empty:
         raise InputError(f"{data.source} has no rows of data.")
@@ -64,11 +67,16 @@ def _name(cell: object) -> str:
     return " ".join(tidy(as_text(cell)).split())
 
 
-def _refuse_duplicates(names: list[str], name: str) -> None:
-    for column, count in Counter(names).items():
-        if count > 1:
-            first, second = [at for at, other in enumerate(names, 1) if other == column][:2]
-            raise InputError(
-                f"{name}: columns {first} and {second} are both named {column!r}. Rename one, "
-                "or set `header_row` under `data` if the names are in another row."
-            )
+def _told_apart(names: list[str], data: Dataset) -> pd.Index:
+    """Columns may share a name. None keeps it, so none is used by mistake."""
+    distinct, repeated = list(names), pd.Index(names).duplicated(keep=False)
+    for at in repeated.nonzero()[0]:
+        distinct[at] = f"{names[at]} (column {at + 1})"
+        if names[at] in data.unreadable:
+            data.unreadable[distinct[at]] = data.unreadable[names[at]]
+    for at in repeated.nonzero()[0][::-1]:
+        data.unreadable[names[at]] = (
+            f"several columns have this name. Write `{distinct[at]}` for the first, or set "
+            "`header_row` under `data` if the names are in another row."
+        )
+    return pd.Index(distinct, dtype="str")

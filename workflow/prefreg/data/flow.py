@@ -1,11 +1,19 @@
 """Drops rows, and keeps count of every step."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
 from prefreg.data.joined import JoinedFiles, Positions
 from prefreg.errors import InputError
 from prefreg.expressions.column import Column, Mask
+from prefreg.expressions.syntax import quoted
+
+
+def present(names: Iterable[str], joined: str = "and") -> str:
+    """The condition that these columns have values."""
+    return f" {joined} ".join(f"not missing({quoted(name)})" for name in names)
 
 
 class Flow:
@@ -16,6 +24,7 @@ class Flow:
         self._ids = ids
         self._codes = pd.factorize(ids.cells.array)[0]
         self._steps: list[tuple[str, int, int, int]] = []
+        self._lost: dict[str, int] = {}  # rows, by the condition that they fail to meet
         self._count(f"Rows in {table.source}", 0)
 
     @property
@@ -33,13 +42,27 @@ class Flow:
         """For each person, the first of their kept rows."""
         return np.unique(self.person, return_index=True)[1]
 
-    def drop(self, step: str, rows: Mask, always_list: bool = False) -> None:
-        """Leave out some of the kept rows."""
+    def drop(self, step: str, rows: Mask, always_list: bool = False, needs: str = "") -> None:
+        """Leave out some of the kept rows. If they lack values, `needs` is the filter for them."""
+        if needs:
+            self._lost[needs] = self._lost.get(needs, 0) + int(rows.sum())
         if rows.all():
             raise InputError(f"No row of {self.table.source} is left after the step '{step}'.")
         if rows.any() or always_list:
             self.table.drop(rows)
             self._count(step, int(rows.sum()))
+
+    def refuse_heavy_losses(self) -> None:
+        """Stop if missing values took most of the rows, which the study did not ask for."""
+        lost, left = sum(self._lost.values()), len(self.table.kept)
+        if lost > left:
+            worst = max(self._lost, key=self._lost.__getitem__)
+            raise InputError(
+                f"Missing values remove {lost:,} of {lost + left:,} rows of {self.table.source}. "
+                f"If that is meant, put `{worst}` first under `keep`: it accounts for "
+                f"{self._lost[worst]:,}. If an empty cell stands for a value, add `recode: "
+                "{COLUMN: {null: VALUE}}`."
+            )
 
     def frame(self) -> pd.DataFrame:
         """The steps so far."""

@@ -22,10 +22,16 @@ def round_columns(names: Iterable[str]) -> list[str]:
     return [name for name in names if _ROUND.fullmatch(name)]
 
 
+def id_columns(table: JoinedFiles, name: str) -> list[str]:
+    """The columns that make up an id, which are from now on read as they are spelt."""
+    parts = [name] if name in table.names else name.split(ID_JOINER)
+    table.uses |= {table.find(part): "id" for part in parts if table.has(part)}
+    return parts
+
+
 def read_ids(table: JoinedFiles, name: str) -> Column:
     """Each row's id as text. It may be made of several columns, as in `Session + Subject`."""
-    parts = [name] if name in table.names else name.split(ID_JOINER)
-    first, *others = (table.whole(part, is_id=True).text() for part in parts)
+    first, *others = (table.whole(part).text() for part in id_columns(table, name))
     if not others:
         return first
     joined = first.cells.str.cat([each.cells.to_numpy() for each in others], sep=" / ")

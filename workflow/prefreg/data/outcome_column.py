@@ -8,11 +8,13 @@ import pandas as pd
 
 from prefreg.data.recode import finite_numbers
 from prefreg.errors import InputError
-from prefreg.expressions.cells import loose, to_number
+from prefreg.expressions.cells import is_number, loose, to_number
 from prefreg.expressions.column import Column
+from prefreg.expressions.functions import leading_number
 from prefreg.expressions.matching import matches, spellings
+from prefreg.expressions.syntax import quoted
 from prefreg.families import FAMILIES
-from prefreg.keys import suggest
+from prefreg.keys import in_yaml, suggest
 from prefreg.study.schema import Study
 
 
@@ -27,10 +29,13 @@ def outcome_column(study: Study, column: Column) -> Column:
     if not column.is_numeric and any(to_number(word) is None for word in words):
         if words <= {"no", "yes"}:
             return _in_levels(column, ["No", "Yes"])
-        listed = ", ".join(value[:30] for value in spellings(column)[:11])
+        numbered = not np.isnan(leading_number(column)).any() and column.is_mostly(is_number)
+        listed = ", ".join(in_yaml(value[:60]) for value in spellings(column)[:11])
         raise InputError(
             f"{column.place()} holds words, whose order is unknown. Add `outcome: {{levels: "
             f"[{listed}]}}`, rearranged from the lowest to the highest."
+            + f" To go by their numbers, write number({quoted(column.name)})."
+            * numbered
         )
     column = finite_numbers(column)
     if not family.ordered and (other := ~column.cells.isin([0, 1]).to_numpy()).any():

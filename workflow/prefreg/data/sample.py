@@ -13,8 +13,9 @@ class Sample:
     """Complete cases, with numbers as float64 and everything else as ordered categories."""
 
     people: pd.DataFrame  # "id" (text), and the used columns that are constant within everyone
-    rows: pd.DataFrame  # every used column, sorted by person
+    rows: pd.DataFrame  # every used column and those needed to derive it again, sorted by person
     codebook: dict[str, Metadata]  # for each of those, its value labels, question and order
+    spellings: dict[str, str]  # the study's other names for them, as `variables.respelt` takes
     person: pd.Series  # for each row, its position in `people`
     measurements: dict[str, dict[str, Measurement]]  # by preference and measure, as `people`
     flow: pd.DataFrame  # step, dropped, remaining (rows), people (remaining)

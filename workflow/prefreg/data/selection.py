@@ -1,5 +1,8 @@
 """Builds the sample that a study analyses from its files or DataFrames."""
 
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
@@ -7,16 +10,21 @@ from prefreg.data import ids
 from prefreg.data.answers import measure_preferences
 from prefreg.data.cautions import about_formula
 from prefreg.data.dataset import Dataset
+from prefreg.data.derived import derive, link_derived
 from prefreg.data.files import from_frame, read_table
-from prefreg.data.flow import Flow
+from prefreg.data.flow import Flow, present
 from prefreg.data.joined import JoinedFiles
+from prefreg.data.lags import lagged
+from prefreg.data.no_answer import refuse_no_answer
 from prefreg.data.outcome_column import outcome_bounds, outcome_column
 from prefreg.data.recode import covariate, recode
+from prefreg.data.repeats import refuse_duplicates
 from prefreg.data.sample import Sample
-from prefreg.data.variables import Usage, usage_of
+from prefreg.data.variables import Usage, find_spellings, refuse_cut_formula, respelt, usage_of
 from prefreg.errors import InputError
-from prefreg.expressions.column import Column, Metadata
-from prefreg.expressions.syntax import parse
+from prefreg.expressions.column import Column
+from prefreg.expressions.syntax import names_in, parse
+from prefreg.families import FAMILIES
 from prefreg.study.schema import DataFile, Study
 
 
@@ -25,24 +33,29 @@ def build_sample(
 ) -> Sample:
     """Read, join, recode, derive, filter and measure. DataFrames replace the study's files."""
     table, notes = _read(study, data, rounds)
+    table.lagged = partial(lagged, table, study.id)
+    spellings = _make_columns(study, table)
+    study = respelt(study, spellings)
     usage = usage_of(study)
-    _make_columns(study, table)
     answers = [name for task in study.preferences.values() for name in task.answer_columns]
-    for name in usage.columns + answers:
-        table.find(name, others=study.preferences)
+    for name in answers:
+        table.find(name)
     flow = _identify(study, table, answers, notes)
     for text in study.keep:
-        met = table.evaluate(parse(text), as_condition=True).numbers()
-        flow.drop(f"Missing a value for {text}", np.isnan(met))
+        met = table.evaluate(node := parse(text), as_condition=True).numbers()
+        lacking = [name for name in names_in(node) if table.has(name) and table[name].missing.any()]
+        flow.drop(f"Missing a value for {text}", np.isnan(met), needs=present(lacking))
         flow.drop(f"Keep {text}", met[~np.isnan(met)] == 0, always_list=True)
-    _refuse_duplicates(study, flow)
-    _drop_incomplete(study, usage.columns, flow)
+    refuse_duplicates(study, flow, answers)
+    _drop_incomplete(study, usage, flow)
     measurements = measure_preferences(study.preferences, flow)
+    flow.refuse_heavy_losses()
 
     person, order = flow.person, np.argsort(flow.person, kind="stable")
     columns = _typed_columns(study, usage, table)
     notes.extend(about_formula(study, columns))
-    cells = {name: columns[name].cells.array for name in usage.columns}
+    columns = link_derived(table, columns, usage.covariates, usage.in_c)
+    cells = {name: columns[name].cells.array for name in [*_in_order(usage), *columns]}
     rows = pd.DataFrame(cells, pd.RangeIndex(len(person)))
     constant = [name for name in cells if not ids.varies(rows[name], person).any()]
     people = rows.loc[flow.first_rows, constant].assign(id=flow.ids.cells.array[flow.first_rows])
@@ -50,6 +63,7 @@ def build_sample(
         people=people[list(dict.fromkeys(["id", *constant]))].reset_index(drop=True),
         rows=rows.iloc[order].reset_index(drop=True),
         codebook={name: column.about for name, column in columns.items()},
+        spellings=spellings,
         person=pd.Series(person[order]),
         measurements=measurements,
         flow=flow.frame(),
@@ -79,14 +93,17 @@ def _file_or_frame(source: DataFile | None, frame: pd.DataFrame | None, key: str
     return read_table(source)
 
 
-def _make_columns(study: Study, table: JoinedFiles) -> None:
-    if study.id in table.names:
-        table.whole(str(study.id), is_id=True)
+def _make_columns(study: Study, table: JoinedFiles) -> dict[str, str]:
+    """Recode and derive. Gives the study's other spellings of its variables."""
+    for name in filter(table.has, usage_of(study).in_c):
+        table.uses[table.find(name)] = "categories"
+    if study.id:
+        ids.id_columns(table, study.id)
     for name, changes in study.recode.items():
         table.columns[table.find(name)] = recode(table.whole(name), changes)
-    for name, text in study.derive.items():
-        column = table.evaluate(parse(text))
-        table.columns[name] = Column(column.cells.rename(name), column.about)
+    derive(table, study.derive)
+    refuse_cut_formula(study, table)
+    return find_spellings(study, table)
 
 
 def _identify(study: Study, table: JoinedFiles, answers: list[str], notes: list[str]) -> Flow:
@@ -103,38 +120,18 @@ def _identify(study: Study, table: JoinedFiles, answers: list[str], notes: list[
     return flow
 
 
-def _refuse_duplicates(study: Study, flow: Flow) -> None:
-    table = flow.table
-    if len(table.parts) > 1:
-        people = table.parts[1]
-        positions, first = np.unique(people.positions[table.kept], return_index=True)
-        cells = flow.ids.cells.iloc[first].set_axis(people.data.cells.index[positions])
-        listed = Column(cells.rename(study.id), Metadata(people.data.source))
-        ids.refuse_repeats(listed, "Give each person one row there, or choose one with `keep`.")
-    elif not study.id and study.random_effect is None:
-        for name in ids.round_columns(table.names):
-            if len(table[name].distinct()) > 1:
-                raise InputError(
-                    f"{table.source} has several values of '{name}', but the study has no `id`. "
-                    "Name the column that identifies people or, if every row is a different "
-                    "person, add `random_effect: false`."
-                )
-    elif study.random_effect is None and (np.bincount(flow.person) > 1).mean() < 0.5:
-        ids.refuse_repeats(
-            flow.ids,
-            "Most people have one row. Remove the duplicate or, if these are repeated outcomes, "
-            "add `random_effect: true`.",
-        )
+def _in_order(usage: Usage) -> list[str]:
+    return sorted(usage.columns, key=lambda name: (name != usage.outcome, name))
 
 
-def _drop_incomplete(study: Study, used: list[str], flow: Flow) -> None:
+def _drop_incomplete(study: Study, usage: Usage, flow: Flow) -> None:
     bounds = [name for name in (study.outcome.lower, study.outcome.upper) if name]
     if bounds:
-        empty = [flow.table[name].missing for name in bounds]
-        flow.drop(f"Missing both {' and '.join(bounds)}", empty[0] & empty[1])
-    for name in used:
+        empty = flow.table[bounds[0]].missing & flow.table[bounds[1]].missing
+        flow.drop(f"Missing both {' and '.join(bounds)}", empty, needs=present(bounds, "or"))
+    for name in _in_order(usage):
         if name not in bounds:
-            flow.drop(f"Missing {name}", flow.table[name].missing)
+            flow.drop(f"Missing {name}", flow.table[name].missing, needs=present([name]))
 
 
 def _typed_columns(study: Study, usage: Usage, table: JoinedFiles) -> dict[str, Column]:
@@ -143,5 +140,11 @@ def _typed_columns(study: Study, usage: Usage, table: JoinedFiles) -> dict[str, 
         columns[lower], columns[upper] = outcome_bounds(table[lower], table[upper])
     elif usage.outcome:
         columns[usage.outcome] = outcome_column(study, table[usage.outcome])
-    others = (name for name in usage.columns if name not in columns)
-    return columns | {name: covariate(table[name], name in usage.categorical) for name in others}
+        refuse_no_answer(columns[usage.outcome], is_scale=FAMILIES[study.family].categorical)
+    for name in (name for name in usage.columns if name not in columns):
+        column = covariate(table[name], name in usage.categorical)
+        if name in usage.amounts and column.is_numeric:
+            refuse_no_answer(column)
+        about = replace(column.about, reference=usage.references.get(name))
+        columns[name] = replace(column, about=about)
+    return columns

@@ -1,8 +1,15 @@
-"""Which columns a study uses, and how."""
+"""Which columns a study uses, and how. However it spells one, that is one variable."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from prefreg.expressions.formula import read_formula, read_terms
+from prefreg.data.joined import JoinedFiles
+from prefreg.errors import InputError
+from prefreg.expressions.factors import shared_references
+from prefreg.expressions.formula import read_formula, read_terms, respell
+from prefreg.expressions.stata import PREFIXED
+from prefreg.expressions.syntax import TOKEN
 from prefreg.study.schema import Study
 
 
@@ -11,23 +18,82 @@ class Usage:
     """The data columns that the regression, the population means and the effects need."""
 
     outcome: str | None  # if it is a plain column
-    columns: list[str]  # the outcome's come first
+    columns: list[str]  # as they first appear
+    covariates: list[str]  # those on the formula's right
     categorical: set[str]  # those that are never a term by themselves, outside C()
+    in_c: set[str]  # those of them that are in C()
+    amounts: set[str]  # those whose size matters to some term
+    references: dict[str, str]
 
 
 def usage_of(study: Study) -> Usage:
     """Read from the study alone."""
     outcome, terms = read_formula(study.formula)
-    factors = terms.factors
+    bounds = [name for name in (study.outcome.lower, study.outcome.upper) if name]
+    factors = [outcome] * (not bounds) + terms.factors
     for preference in study.preferences.values():
         factors += read_terms(preference.population.mean or "1").factors
-    bounds = [name for name in (study.outcome.lower, study.outcome.upper) if name]
-    if not bounds:
-        factors.append(outcome)
     groups = [name for name in (study.effects_by, study.explain_gap) if name]
-    names = {*bounds, *groups, *(name for factor in factors for name in factor.columns)}
-    plain = outcome.label if outcome.is_column and not bounds else None
-    plain = None if plain in study.preferences else plain
-    columns = sorted(names.difference(study.preferences), key=lambda name: (name != plain, name))
-    terms_alone = [each.columns[0] for each in factors if each.is_column and not each.categorical]
-    return Usage(plain, columns, names.difference(bounds, terms_alone))
+    named = [*bounds, *(name for factor in factors for name in factor.columns), *groups]
+    columns = [name for name in dict.fromkeys(named) if name not in study.preferences]
+    alone = [each for each in factors if each.is_column]
+    categorical = set(columns).difference(bounds, (x.label for x in alone if not x.categorical))
+    return Usage(
+        outcome=outcome.label if outcome.label in columns and not bounds else None,
+        columns=columns,
+        covariates=[name for name in terms.columns if name in columns],
+        categorical=categorical,
+        in_c=categorical.intersection(each.columns[0] for each in alone),
+        amounts={
+            name
+            for each in factors
+            if not (each.categorical or each.is_condition or "ifelse(" in each.label)
+            for name in each.columns
+        },
+        references=shared_references(factors),
+    )
+
+
+def find_spellings(study: Study, table: JoinedFiles) -> dict[str, str]:
+    """For each other way in which the study names a column, the way that it does first."""
+    spellings = {name: name for name in table.names if PREFIXED.fullmatch(name)}
+    first: dict[str, str] = {}
+    stated = [name for name in study.effects if table.has(name)]
+    for name in usage_of(respelt(study, spellings)).columns + stated:
+        if (usual := first.setdefault(table.find(name, study.preferences), name)) != name:
+            spellings[name] = usual
+    return spellings
+
+
+def respelt(study: Study, spellings: Mapping[str, str]) -> Study:
+    """The study with one name for each variable."""
+    if not spellings:
+        return study
+    preferences = dict(study.preferences)
+    for name, keys in preferences.items():
+        if mean := keys.population.mean:
+            population = keys.population.model_copy(update={"mean": respell(mean, spellings)})
+            preferences[name] = keys.model_copy(update={"population": population})
+    changes = {
+        "formula": respell(study.formula, spellings),
+        "preferences": preferences,
+        "effects": {spellings.get(name, name): how for name, how in study.effects.items()},
+        "effects_by": spellings.get(study.effects_by or "", study.effects_by),
+        "explain_gap": spellings.get(study.explain_gap or "", study.explain_gap),
+    }
+    return study.model_copy(update=changes)
+
+
+def refuse_cut_formula(study: Study, table: JoinedFiles) -> None:
+    """YAML takes " # x" for a comment. One that names only variables was meant as terms."""
+    rest = study.formula_comment or ""
+    names = [
+        re.sub(r"^(?:i|c|ib\d+|L\d*)\.", "", token["name"] or token["quoted"])
+        for token in TOKEN.finditer(rest)
+        if token["quoted"] or (token["name"] and not rest[token.end() :].startswith("("))
+    ]
+    if names and all(name in study.preferences or table.has(name) for name in names):
+        raise InputError(
+            f"formula: YAML reads '{rest}' as a comment. To keep it, put the whole formula in "
+            f'quotes: "{study.formula} {rest}". If it is a comment, move it to a line of its own.'
+        )

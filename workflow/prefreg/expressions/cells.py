@@ -16,6 +16,7 @@ _WORDS = {"true": 1.0, "false": 0.0} | {
     sign + word: float(sign + word) for sign in ("", "+", "-") for word in ("inf", "infinity")
 }
 _PLAIN = re.compile(r"-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?", re.ASCII)
+_SIGNS = {"eur": "€", "usd": "$", "gbp": "£"}
 _CURRENCY = r"[$€£¥]|eur|usd|gbp|chf|ecu"
 _NUMBER = re.compile(
     rf"(?P<sign>[+-]?)(?P<before>{_CURRENCY})? ?(?P<whole>[1-9]\d{{0,2}}(?:[, '’]\d{{3}})+|\d*)"
@@ -50,6 +51,7 @@ def quantity(text: str) -> tuple[float, str] | None:
     whole = "".join(filter(str.isdigit, found["whole"]))
     number = float(f"{found['sign']}{whole}.{found['part'] or 0}{found['power'] or ''}")
     unit = found["after"] or found["before"] or ""
+    unit = _SIGNS.get(unit, unit)
     return number / 100 if unit == "%" else number, unit
 
 

@@ -1,16 +1,17 @@
 """Reads a formula into terms, without evaluating any of it."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 
 from formulaic.errors import FormulaicError
 from formulaic.parser import DefaultFormulaParser
 from formulaic.parser.types import ASTNode, Token
 
 from prefreg.errors import InputError
-from prefreg.expressions.factors import Factor, read_factor
-from prefreg.expressions.syntax import SYMBOLS, TOKEN, parse
+from prefreg.expressions.factors import Factor, read_factor, shared_references
+from prefreg.expressions.stata import from_stata
+from prefreg.expressions.syntax import SYMBOLS, TOKEN, closed, parse
 
 MAX_TERMS = 200
 MAX_INTERACTION = 4
@@ -54,16 +55,35 @@ def read_terms(text: str) -> Terms:
         raise InputError(f"formula: {error}") from None
 
 
+def respell(text: str, spellings: Mapping[str, str]) -> str:
+    """A formula with other names for some columns."""
+
+    def name(token: re.Match[str]) -> str:
+        written = token["name"] or token["quoted"]
+        is_call = token.string[token.end() :].lstrip().startswith("(")
+        return f"`{spellings[written]}`" if written in spellings and not is_call else token[0]
+
+    # Twice, since c.x may be a column's own name, or Stata's way to write the column x.
+    return TOKEN.sub(name, from_stata(TOKEN.sub(name, text)))
+
+
 def _read(text: str) -> Terms:
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"it is longer than the limit of {MAX_CHARACTERS:,} characters.")
     # Formulaic expands products of stand-ins: it would hand the factors themselves to `eval`.
+    pieces = list(_pieces(from_stata(text)))
+    references = shared_references(piece for piece in pieces if isinstance(piece, Factor))
     stand_ins: dict[Factor, str] = {}
     skeleton = " ".join(
         piece if isinstance(piece, str) else stand_ins.setdefault(piece, f"_{len(stand_ins)}")
-        for piece in _pieces(text)
+        for piece in pieces
     )
-    factors = {name: factor for factor, name in stand_ins.items()}
+    factors = {
+        name: replace(factor, reference=references.get(factor.variable))
+        for factor, name in stand_ins.items()
+    }
+    if twice := re.search(r"(_\d+) [*:] \1\b", skeleton):
+        raise InputError(f"write a square as I({factors[twice[1]].label}**2).")
     try:
         _count_terms(_PARSER.get_ast(skeleton))
         parsed = [[each.expr for each in term.factors] for term in _PARSER.get_terms(skeleton).root]
@@ -80,7 +100,8 @@ def _read(text: str) -> Terms:
             ) from None
         raise InputError(
             f"cannot read '{text[:200]}'. Join terms with +, : or *, close every bracket, put "
-            "arithmetic in I(), and a name with spaces or symbols in `backticks`."
+            "arithmetic in I(), and a name with spaces or symbols in `backticks`. In a study "
+            "file, a formula with a # needs quotes around it."
         ) from None
     if any(len(term) > MAX_INTERACTION for term in terms):
         raise InputError(f"a term may multiply at most {MAX_INTERACTION} variables.")
@@ -93,23 +114,14 @@ def _pieces(text: str) -> Iterator[Factor | str]:
     while token := TOKEN.search(text, position):
         position = token.end()
         if token[0] == "{":
-            position = _closed(text, token.start())
+            position = closed(text, token.start())
             yield read_factor(parse(text[token.end() : position - 1]))
         elif token["name"] or token["quoted"]:
             if token["name"] and text[position:].lstrip().startswith("("):
-                position = _closed(text, position)
+                position = closed(text, position)
             yield read_factor(parse(text[token.start() : position]))
         else:
             yield SYMBOLS.get(token[0], token[0])
-
-
-def _closed(text: str, start: int) -> int:
-    """The position after the bracket that closes the one at `start`."""
-    depth = 0
-    for token in TOKEN.finditer(text, start):
-        if (depth := depth + (token[0] in ("(", "{")) - (token[0] in (")", "}"))) == 0:
-            return token.end()
-    raise InputError(f"cannot read '{text[:200]}'. Close every bracket.")
 
 
 def _count_terms(node: ASTNode | Token | None) -> int:

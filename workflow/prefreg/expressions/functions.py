@@ -10,6 +10,8 @@ import pandas as pd
 
 from prefreg.expressions.column import Column, Floats
 
+MAX_PASTED = 200
+
 # A number alone, or with words after it: "7 (Major impact)", "1 - Never".
 _LEADING_NUMBER = r"^(-?\d+(?:\.\d+)?)(?:$|\s+\D|[(:=]|[-.)]\s*[^\W\d])"
 
@@ -48,6 +50,8 @@ def _ifelse(test: Column, yes: Column, no: Column) -> Any:
 
 
 def _paste(*columns: Column) -> Any:
+    if sum(column.text().each(len, 0).max() for column in columns) > MAX_PASTED:
+        raise ValueError(f"paste() may join at most {MAX_PASTED} characters.")
     texts = [pd.Series(column.text().cells.array) for column in columns]
     return reduce(lambda joined, text: joined + " " + text, texts).array
 
@@ -64,6 +68,7 @@ def _from_formulaic(name: str, **options: str) -> Function:
 _NUMPY = ("log", "log2", "log10", "log1p", "exp", "sqrt", "arcsinh", "abs", "round", "floor")
 FUNCTIONS = {
     **{name: Function(getattr(np, name)) for name in _NUMPY},
+    "ln": Function(np.log),
     "logit": Function(lambda share: np.log(share) - np.log1p(-share)),
     **dict.fromkeys(("min", "minimum", "pmin"), Function(lambda *x: np.min(x, axis=0), 0)),
     **dict.fromkeys(("max", "maximum", "pmax"), Function(lambda *x: np.max(x, axis=0), 0)),

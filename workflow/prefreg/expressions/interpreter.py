@@ -119,15 +119,20 @@ class Interpreter:
     def _call(self, call: ast.Call) -> Any:
         function = function_called(call)
         if function.takes == "sample":
+            values = self._numbers(call.args[0])
             result = function.compute(
-                self._numbers(call.args[0]),
+                values[~np.isnan(values)],
                 *map(ast.literal_eval, call.args[1:]),
                 **{str(option.arg): ast.literal_eval(option.value) for option in call.keywords},
                 _state=self.state.setdefault(call, {}),
             )
             if isinstance(result, dict) or np.ndim(result) == 2:
+                if np.isnan(values).any():
+                    raise InputError(f"{ast.unparse(call.args[0])} is undefined in some rows.")
                 return result
-            return self._computed(np.asarray(result))
+            values = values.copy()
+            values[~np.isnan(values)] = result
+            return self._computed(values)
         read = self._numbers if function.takes == "numbers" else self._value
         result = function.compute(*map(read, call.args))
         return result if isinstance(result, Column) else self._computed(result)
@@ -172,8 +177,8 @@ class Interpreter:
 def function_called(call: ast.Call) -> Function:
     """The function, if there is one of that name that takes these arguments."""
     name = function_name(call)
-    if name == "C":
-        raise InputError("C(column) must be a whole term of a formula.")
+    if name in ("C", "factor", "as.factor"):
+        raise InputError(f"{name}(column) must be a whole term of a formula.")
     if (function := FUNCTIONS.get(name.lower())) is None:
         raise InputError(f"there is no function '{name}'. {suggest(name, ['C', *FUNCTIONS])}")
     if function.takes == "sample" and call.args:

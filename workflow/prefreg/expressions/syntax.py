@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterator
 
 from prefreg.errors import InputError
 
@@ -25,12 +26,12 @@ def parse(text: str) -> ast.expr:
         raise InputError(f"An expression may have {MAX_LENGTH:,} characters at most.")
     leaves: dict[str, ast.expr] = {}
 
-    def python(token: re.Match[str]) -> str:
+    def python(token: re.Match[str], end: int) -> str:
         if not token.lastgroup:
             return (_SYNONYMS | SYMBOLS).get(token[0], token[0])
         if token[0].lower() in ("and", "or", "not", "in"):
             return token[0].lower()
-        leaves[key := f"_{len(leaves)}"] = _leaf(token)
+        leaves[key := f"_{len(leaves)}"] = _leaf(token, text[token.start() : end])
         return key
 
     class Restore(ast.NodeTransformer):
@@ -41,7 +42,7 @@ def parse(text: str) -> ast.expr:
             return ast.keyword(ast.unparse(leaves[str(node.arg)]), self.visit(node.value))
 
     try:
-        tree = ast.parse(" ".join(map(python, TOKEN.finditer(text))), mode="eval")
+        tree = ast.parse(" ".join(python(*each) for each in _tokens(text)), mode="eval")
         return Restore().visit(tree.body)
     except (SyntaxError, ValueError, KeyError, RecursionError, MemoryError):
         hint = "Put text in quotes, and a column name with spaces in backticks."
@@ -50,7 +51,29 @@ def parse(text: str) -> ast.expr:
         raise InputError(f"Cannot read the expression `{text[:80]}`. {hint}") from None
 
 
-def _leaf(token: re.Match[str]) -> ast.expr:
+def _tokens(text: str) -> Iterator[tuple[re.Match[str], int]]:
+    """Each token and its end. All of lag(x) is one name: a column that the panel supplies."""
+    position = 0
+    while token := TOKEN.search(text, position):
+        position = token.end()
+        if token[0] == "lag" and text[position:].lstrip().startswith("("):
+            position = closed(text, position)
+        yield token, position
+
+
+def closed(text: str, start: int) -> int:
+    """The position after the bracket that closes the one at `start`."""
+    depth = 0
+    for token in TOKEN.finditer(text, start):
+        if (depth := depth + (token[0] in ("(", "{")) - (token[0] in (")", "}"))) == 0:
+            return token.end()
+    raise InputError(f"cannot read '{text[:200]}'. Close every bracket.")
+
+
+def _leaf(token: re.Match[str], written: str) -> ast.expr:
+    if written != token[0]:
+        inside = written[written.index("(") + 1 : -1]
+        return ast.Name(f"lag({' '.join(inside.split())})")
     if token["text"]:
         return ast.Constant(token[0][1:-1])
     if token["number"]:
@@ -59,6 +82,11 @@ def _leaf(token: re.Match[str]) -> ast.expr:
     if token[0] in _CONSTANTS:
         return ast.Constant(_CONSTANTS[token[0]])
     return ast.Name(token["name"] or token["quoted"])
+
+
+def quoted(name: str) -> str:
+    """A column as an expression names it."""
+    return name if name.isidentifier() or name.startswith("lag(") else f"`{name}`"
 
 
 def function_name(node: ast.expr) -> str:

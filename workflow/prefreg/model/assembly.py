@@ -3,6 +3,7 @@
 import numpy as np
 
 from prefreg.data.sample import Sample
+from prefreg.data.variables import respelt
 from prefreg.errors import InputError
 from prefreg.expressions.factors import Factor
 from prefreg.expressions.formula import Terms, read_formula
@@ -29,6 +30,7 @@ from prefreg.study.schema import Study
 
 def build_problem(study: Study, sample: Sample) -> Problem:
     """Raises InputError for anything that cannot be fitted."""
+    study = respelt(study, sample.spellings)
     left, terms = read_formula(study.formula)
     _check_outcome_is_apart(study, left, terms)
     regressors = find_regressors(study, terms)

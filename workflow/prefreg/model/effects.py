@@ -23,6 +23,7 @@ def marginal_effects(
 ) -> dict[str, list[Effect]]:
     """The effects of each variable, in the formula's order."""
     columns = dict.fromkeys(name for factor in design.factors for name in factor.columns)
+    columns |= dict.fromkeys(each for name in columns for each in _variables_of(name, design))
     for name in study.effects:
         if name not in columns:
             raise InputError(
@@ -41,7 +42,8 @@ def marginal_effects(
             continue
         step = _is_step(factor, design) and not factor.is_column
         own = [column for column in factor.columns if not step or column in study.effects]
-        for column in own:
+        behind = (_variables_of(each, design) + [each] * (each in study.effects) for each in own)
+        for column in (name for names in behind for name in names):
             if column not in effects:
                 effects[column] = _bounded(_of_column(column, design, study.effects.get(column)))
         if not own:
@@ -55,6 +57,12 @@ def setting(design: Design, column: str, value: Any) -> Setting:
     if not np.isfinite(x).all():
         raise InputError(f"effects: the formula is undefined at {column} = {as_text(value)}.")
     return Setting(columns=columns, x=x)
+
+
+def _variables_of(column: str, design: Design) -> list[str]:
+    """A derived column that others determine, such as a square, has no effect of its own."""
+    recipe = design.codebook[column].made_by
+    return list(recipe.stands_for) if recipe and recipe.stands_for else [column]
 
 
 def _is_step(factor: Factor, design: Design) -> bool:
@@ -106,9 +114,7 @@ def _of_column(column: str, design: Design, stated: str | Contrast | None) -> It
         ends = (_stated_setting(design, column, end) for end in (stated.from_, stated.to))
         return _against_first(_between(column, stated.from_, stated.to), ends)
     values = design.column(column).levels()
-    coded = [
-        factor for factor in design.using(column) if factor.is_column and factor in design.levels
-    ]
+    coded = [factor for factor in design.levels if factor.is_column and factor.variable == column]
     if coded or design.data[column].dtype == "category":
         if stated:
             raise InputError(f"effects.{column}: a category has no derivative.")
@@ -139,9 +145,15 @@ def _stated_setting(design: Design, column: str, value: float | str) -> Setting:
     return setting(design, column, level)
 
 
+def _jumps_with(column: str, factor: Factor, design: Design) -> bool:
+    recipe = design.codebook[factor.columns[0]].made_by
+    return factor.is_column and factor.variable != column and bool(recipe and recipe.is_step)
+
+
 def _slopes(design: Design, column: str) -> Setting:
     """The derivative of each design column with respect to a data column."""
     smooth = [factor for factor in design.using(column) if not _is_step(factor, design)]
+    smooth = [factor for factor in smooth if not _jumps_with(column, factor, design)]
     if not smooth:
         raise InputError(f"effects.{column}: it enters only in steps, so it has no derivative.")
     values = design.data[column].to_numpy(float)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,11 +12,12 @@ from formulaic.parser import types as formulaic_types
 from numpy.typing import NDArray
 
 from prefreg.errors import InputError
-from prefreg.expressions.column import Column, Metadata, column_of
+from prefreg.expressions.column import Column, Derivation, Metadata, column_of
 from prefreg.expressions.factors import Factor
 from prefreg.expressions.formula import MAX_TERMS, Term, Terms
 from prefreg.expressions.interpreter import Interpreter, State
 from prefreg.expressions.matching import find_level
+from prefreg.expressions.syntax import names_in
 
 MAX_LEVELS = 100
 MAX_CELLS = 30_000_000
@@ -62,8 +64,16 @@ class Design:
         self._check_size(len(self.names))
 
     def using(self, column: str) -> list[Factor]:
-        """The factors that are computed from a data column."""
-        return [factor for factor in self.factors if column in factor.columns]
+        """The factors that are computed from a data column, or from one derived from it."""
+        moved = {column, *self._made_from(column)}
+        return [factor for factor in self.factors if moved.intersection(factor.columns)]
+
+    def _made_from(self, column: str) -> dict[str, Derivation]:
+        found: dict[str, Derivation] = {}
+        for name, about in self.codebook.items():
+            if about.made_by and {column, *found}.intersection(names_in(about.made_by.node)):
+                found[name] = about.made_by
+        return found
 
     def column(self, name: str) -> Column:
         """A data column, with what is known about it."""
@@ -80,6 +90,10 @@ class Design:
         interpreter = Interpreter(
             lambda name: changed.get(name) or self.column(name), self.data.index, state=self._state
         )
+        for name, recipe in self._made_from(column).items():
+            made = replace(interpreter, state=recipe.state).evaluate(recipe.node)
+            own = self.column(name)
+            changed[name] = own.holding(made.numbers() if own.is_numeric else made.text().cells)
         return {factor: interpreter.term(factor.node) for factor in factors}
 
     def changed(self, values: Mapping[Factor, Any]) -> tuple[list[int], Array]:
@@ -127,7 +141,8 @@ class Design:
                 f"{self.place}: {factor.label} is the same in every row. Leave it out."
             )
         try:
-            first = levels[0] if factor.reference is None else find_level(value, factor.reference)
+            stated = factor.reference or (value.about.reference if factor.is_column else None)
+            first = levels[0] if stated is None else find_level(value, stated)
         except InputError as error:
             raise InputError(f"{self.place}: {factor.label}: {error}") from None
         return [first, *(level for level in levels if level != first)]

@@ -34,6 +34,10 @@ def read_outcome(study: Study, sample: Sample, factor: Factor) -> Outcome:
         person=sample.person.to_numpy(),
         **family.read(factor.label, values, keys),
     )
+    if outcome.levels and factor.label in sample.rows:
+        labels = sample.codebook[factor.label]
+        if labels.labels.keys() >= set(outcome.levels):
+            outcome = outcome.model_copy(update={"levels": labels.names(outcome.levels)})
     if all((bound == bound[0]).all() for bound in (outcome.lower, outcome.upper)):
         raise InputError(f"The outcome {factor.label} is the same in every row.")
     return outcome

@@ -66,6 +66,8 @@ def _resolve(
     if (base := keys.pop("based_on", None)) is None:
         return keys, places
     base_keys, base_places = _read(_anchored(base, folder), children)
+    if "formula" in keys:
+        base_keys.pop("formula_comment", None)
     return _merge(base_keys, keys), base_places | places
 
 

@@ -57,12 +57,14 @@ keep:
 | Arithmetic | `+ - * / % ^`, `log`, `log2`, `log10`, `log1p`, `exp`, `sqrt`, `arcsinh`, `logit` |
 | Size | `abs`, `round`, `floor`; by the mean and SD, `center`, `scale`, `standardize` |
 | Within a row | `min(a, b)`, `max(a, b)`, `ifelse(test, a, b)`, `paste(a, b)` |
+| Across rounds | `lag(x)`, `lag(x, 2)`, `lag(x, order_by=day)` |
 | Conditions | `== != < <= > >=`, `in`, `not in`, `and`, `or`, `not`, `missing(x)`, or as in R |
 | Text | `"in quotes"`, which also matches a value label; `number(x)` reads 7 from `7 (Often)` |
 
 Missing values behave as in R. A comparison with one is missing, except for `in`, and `keep` drops
 a row whose condition is missing. A quoted word that its column never holds is an error. If both
-files have a column and disagree, write `data.x` or `rounds.x`.
+files have a column and disagree, write `data.x` or `rounds.x`. `paste` joins at most 200
+characters.
 """
 
 
@@ -112,7 +114,7 @@ def reference_page() -> str:
     ]
     sections = [
         _OPENING,
-        _section("Top level", Study, {"name"}),
+        _section("Top level", Study, {"name", "formula_comment"}),
         _section("`data` and `rounds`", DataFile),
         _section("`outcome`", OutcomeKeys),
         _section("Every preference", ElicitedPreference),

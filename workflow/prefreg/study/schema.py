@@ -141,6 +141,9 @@ class Study(Section):
         [], description="Conditions that a row must meet. They follow `derive`."
     )
     formula: str = Field(description="`outcome ~ terms`, where terms name preferences and columns.")
+    formula_comment: str | None = Field(
+        None, description="Not a key: a comment after the formula that may be more terms."
+    )
     family: FamilyName = Field(
         description="The regression. `probit_approx` uses Stan's `Phi_approx` as its link."
     )

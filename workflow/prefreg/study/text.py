@@ -1,5 +1,6 @@
 """Reads a study file's YAML, and remembers the line of every key."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +31,10 @@ def read_yaml(path: Path) -> tuple[dict[str, Any], Places]:
         raise InputError(f"{path} is not a study file: it cannot be read as YAML.") from None
     if not isinstance(root, MappingNode):
         raise InputError(f"{path} is not a study file: it has no lines such as `data: file.csv`.")
-    return builder.build(root, ()), builder.places
+    keys = builder.build(root, ())
+    if comment := builder.comment_after(root, "formula"):
+        keys["formula_comment"] = comment
+    return keys, builder.places
 
 
 def _read_text(path: Path) -> str:
@@ -96,6 +100,15 @@ class _Builder:
                 raise InputError(f"{self._place(key)}: put a key with a comma in quotes.")
             built[key.value] = self._enter(key, value, at, key.value)
         return built
+
+    def comment_after(self, root: MappingNode, name: str) -> str | None:
+        """The comment that ends a key's unquoted value, unless it reads as prose."""
+        for key, value in root.value:
+            if as_keyword(key.value) == name and isinstance(value, ScalarNode) and not value.style:
+                rest = self.text[value.end_mark.index :].partition("\n")[0].strip()
+                if rest.startswith("#") and not re.search(r"\w +\w", re.sub("`.*?`", "", rest)):
+                    return rest
+        return None
 
     def _scalar(self, node: ScalarNode) -> Any:
         kind = str(node.tag).rpartition(":")[2]

@@ -9,7 +9,7 @@ import chardet
 import clevercsv
 
 from prefreg.data import limits
-from prefreg.data.dataset import Dataset
+from prefreg.data.dataset import SET_ENCODING, UNDECODED, Dataset
 from prefreg.data.formats.grid import table_in
 from prefreg.errors import InputError
 from prefreg.study.schema import DataFile
@@ -31,8 +31,9 @@ def read(source: DataFile, name: str) -> Dataset:
     )
     rows: list[list[str]] = []
     cells = 0
+    csv.field_size_limit(limits.MAX_TEXT_BYTES)
     try:
-        text = io.TextIOWrapper(io.BytesIO(content), encoding)
+        text = io.TextIOWrapper(io.BytesIO(content), encoding, errors="replace")
         delimiter = _stated(source.delimiter, name) or _delimiter(text.read(SAMPLE), name)
         text.seek(0)
         lines = (line.removeprefix("\ufeff") for line in text)
@@ -42,10 +43,7 @@ def read(source: DataFile, name: str) -> Dataset:
             limits.refuse_past(limits.MAX_COLUMNS, len(row), "columns", name)
             limits.refuse_past(limits.MAX_CELLS, cells, "cells", name)
     except (UnicodeError, LookupError):
-        raise InputError(
-            f"{name} cannot be read as {encoding} text. Save it as CSV UTF-8, or set `encoding` "
-            "under `data`: windows-1252, windows-1251, gbk or shift_jis, for example."
-        ) from None
+        raise InputError(f"{name} cannot be read as {encoding} text. {SET_ENCODING}") from None
     except csv.Error as error:
         raise InputError(
             f"{name}, row {len(rows) + 1}: a quotation mark is unclosed or misplaced ({error}). "
@@ -53,6 +51,8 @@ def read(source: DataFile, name: str) -> Dataset:
         ) from None
     table = table_in(rows, source, name)
     table.delimiter = delimiter
+    if any(UNDECODED in column for column in table.cells.columns):
+        table.notes.append(f"{name}: some column names are not {encoding} text. {SET_ENCODING}")
     if not source.encoding and encoding.endswith("1252"):
         table.notes.append(
             f"{name} was read as Windows-1252. If its letters look wrong, set `encoding`."

@@ -16,4 +16,6 @@ def numbered(frame: pd.DataFrame, source: str) -> Dataset:
         for name, dtype in table.dtypes.items()
         if isinstance(dtype, pd.CategoricalDtype) and dtype.ordered
     }
-    return Dataset(table.set_axis(pd.RangeIndex(1, len(table) + 1)), source, described)
+    return Dataset(
+        table.set_axis(pd.RangeIndex(1, len(table) + 1)), source, described, has_types=True
+    )

@@ -17,11 +17,17 @@ _RANGE = re.compile(r"([A-Z]{1,3})([1-9]\d*):([A-Z]{1,3})([1-9]\d*)?")
 _SUMMARY = re.compile(r"(?:(?:grand )?totals?|sum|mean|average):?", re.IGNORECASE)
 
 
-def table_in(rows: Sequence[Row], source: DataFile, name: str) -> Dataset:
-    """The untyped cells under the header, indexed by their row in the file."""
-    first = 1
+def table_in(
+    rows: Sequence[Row], source: DataFile, name: str, shown: Sequence[Row] | None = None
+) -> Dataset:
+    """The untyped cells under the header, indexed by their row in the file.
+
+    `shown` has merged cells filled sideways too, which would make titles look like names.
+    """
+    first, shown = 1, shown or rows
     if source.range:
         rows, first = _cut(rows, source.range, name)
+        shown = _cut(shown, source.range, name)[0]
     filled = {number: row for number, row in enumerate(rows, first) if any(map(_is_filled, row))}
     if not filled:
         raise InputError(f"{name} is empty{f' in {source.range}' if source.range else ''}.")
@@ -29,13 +35,13 @@ def table_in(rows: Sequence[Row], source: DataFile, name: str) -> Dataset:
     header_row = source.header_row or (top if source.range else _header_row(filled))
     if header_row not in filled:
         raise InputError(f"{name}: `header_row` is {header_row}, but that row holds no names.")
-    header = [tidy(as_text(cell)) for cell in filled[header_row]]
+    header = [tidy(as_text(cell)) for cell in shown[header_row - first]]
     if not source.header_row and all(to_number(text) is not None for text in header if text):
         raise InputError(
             f"{name}: row {header_row} holds numbers, not column names. "
             "Add a row of names, or set `header_row` under `data`."
         )
-    body = {number: row for number, row in filled.items() if number > header_row}
+    body = {number: shown[number - first] for number in filled if number > header_row}
     notes = []
     if header_row > top and not source.header_row:
         notes.append(f"{name}: the column names were taken from row {header_row} (`header_row`).")

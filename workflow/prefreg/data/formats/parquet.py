@@ -15,4 +15,4 @@ def read(source: DataFile, name: str) -> Dataset:
     """The file's columns, its named index among them."""
     with pyarrow.parquet.ParquetFile(source.path) as file:
         limits.check_size(name, file.metadata.num_rows, file.metadata.num_columns)
-        return numbered(file.read().to_pandas(), name)
+        return numbered(file.read().to_pandas(date_as_object=False), name)
