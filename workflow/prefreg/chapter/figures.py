@@ -68,7 +68,9 @@ def kernel_density(draws: Array) -> tuple[Array, Array]:
     """A Gaussian kernel with Silverman's bandwidth, which is ggplot2's default."""
     first, last = np.quantile(draws, [_TAIL, 1 - _TAIL])
     kept = draws[(first <= draws) & (draws <= last)]
-    x, height, _ = array_stats.kde(kept, bw="silverman", grid_len=1024, bound_correction=False)
+    x, height, _ = array_stats.kde(
+        kept, bw="silverman", grid_len=1024, extend=True, bound_correction=False
+    )
     return x, height
 
 
