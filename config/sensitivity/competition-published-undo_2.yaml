@@ -1,3 +1,3 @@
-title: "Undo 2: exact probit"
+title: "Undo erratum 2: exact probit"
 based_on: ../studies/competition-published.yaml
 family: probit

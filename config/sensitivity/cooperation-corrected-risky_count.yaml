@@ -1,4 +1,4 @@
-title: "8: N_risky counts risky choices"
+title: "Reading 8: N_risky counts risky choices"
 based_on: ../studies/cooperation-corrected.yaml
 preferences:
   r:

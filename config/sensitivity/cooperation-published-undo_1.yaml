@@ -1,4 +1,4 @@
-title: "Undo 1: no tenth cut-off"
+title: "Undo erratum 1: no tenth cut-off"
 based_on: ../studies/cooperation-published.yaml
 preferences:
   r:

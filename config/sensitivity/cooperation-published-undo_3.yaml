@@ -1,4 +1,4 @@
-title: "Undo 3: one prior for each element"
+title: "Undo erratum 3: one prior for each element"
 based_on: ../studies/cooperation-published.yaml
 priors:
   mean(r): normal(0.5, 0.1)

@@ -1,4 +1,4 @@
-title: "Undo 4: log-normal δ, no cap"
+title: "Undo erratum 4: log-normal δ, no cap"
 based_on: ../studies/cooperation-published.yaml
 preferences:
   delta:

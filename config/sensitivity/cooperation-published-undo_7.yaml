@@ -1,3 +1,3 @@
-title: "Undo 7: covariates as numbers"
+title: "Undo erratum 7: covariates as numbers"
 based_on: ../studies/cooperation-published.yaml
 data: ../../results/cleaned/cooperation.csv

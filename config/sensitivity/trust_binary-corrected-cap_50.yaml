@@ -1,4 +1,4 @@
-title: "11: r capped at ±50"
+title: "Reading 11: r capped at ±50"
 based_on: ../studies/trust_binary-corrected.yaml
 preferences:
   r:

@@ -1,3 +1,3 @@
-title: "Undo 5: men against women"
+title: "Undo erratum 5: men against women"
 based_on: ../studies/trust_binary-published.yaml
 effects: null

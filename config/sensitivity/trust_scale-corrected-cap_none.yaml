@@ -1,4 +1,4 @@
-title: "11: r not capped"
+title: "Reading 11: r not capped"
 based_on: ../studies/trust_scale-corrected.yaml
 preferences:
   r:

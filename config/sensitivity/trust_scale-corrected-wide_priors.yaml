@@ -1,4 +1,4 @@
-title: "11: coefficients normal(0, 1)"
+title: "Reading 11: coefficients normal(0, 1)"
 based_on: ../studies/trust_scale-corrected.yaml
 priors:
   coefficients: normal(0, 1)

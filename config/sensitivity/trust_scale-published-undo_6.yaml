@@ -1,4 +1,4 @@
-title: "Undo 6: no constant"
+title: "Undo erratum 6: no constant"
 based_on: ../studies/trust_scale-published.yaml
 intercept: null
 priors:

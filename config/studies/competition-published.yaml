@@ -1,5 +1,5 @@
 # Table 9.1: the corrected study, with the departures of docs/errata.md put back.
-title: Entering a tournament (published)
+title: Entering a tournament (the chapter's code)
 based_on: competition-corrected.yaml
 family: probit_approx  # erratum 2
 preferences:

@@ -1,5 +1,5 @@
 # Table 9.2: the corrected study, with the departures of docs/errata.md put back.
-title: First-round cooperation (published)
+title: First-round cooperation (the chapter's code)
 based_on: cooperation-corrected.yaml
 data: ../../results/cleaned/cooperation_coded.csv  # erratum 7
 preferences:

@@ -45,7 +45,7 @@ def save_printed_fit():
     """Saves a study's fit as if it had given the printed table, so that no sampler is needed."""
     printed = read_printed()
 
-    def save(results, name, shift=None, simulated=False, summary=False, **diagnostics):
+    def save(results, name, shift=None, simulated=False, summary=True, **diagnostics):
         study, rng = load_study((STUDIES | SENSITIVITY)[name]), np.random.default_rng(0)
         table = next(t for t, example in EXAMPLES.items() if name.startswith(example))
         rows = LAYOUTS[table].rows
@@ -65,7 +65,7 @@ def save_printed_fit():
         save_fit(folder, posterior, simulated=simulated)
         keys = study.model_dump(include={"name", "title", "formula", "family"})
         write_record(StudyRecord(**keys, simulated=simulated), folder / "study.json")
-        if summary:
+        if summary and not posterior.diagnostics.failure:
             write_csv(summarise(posterior), folder / "summary.csv", simulated)
 
     return save

@@ -129,6 +129,57 @@ def test_the_share_is_bounded_by_its_last_digit(tmp_path):
     np.testing.assert_allclose(data["logit_upper"], logit([0.05, 0.075, 0.375, 0.55, 1]))
 
 
+def test_points_without_a_logit_allow_any_share_and_nan_is_no_answer(tmp_path):
+    text = "Gender,Bpts,Task H (risk)\nF,50,5\nF,110,5\nF,,5\nF,-3,5\nF,50,NaN\n"
+    cleaned = clean("competition_intensive", save_text(tmp_path, text))
+    bounds = cleaned.data[["logit_lower", "logit_upper"]].values.tolist()
+    assert bounds[1:] == [[-np.inf, np.inf]] * 3
+    assert "3 with Bpts" in cleaned.notes[0] and "row 3" in cleaned.notes[0]
+
+
+def small_workbook(path, ids=(1, 2), males=(0, 1), risky=(4, 5)):
+    rows = zip(ids, risky, males, strict=True)
+    people = [PEOPLE_HEADER, *([i, 1, n, 9, 1, 1, 0.3, 1, 1, 0, 0, male] for i, n, male in rows)]
+    rounds = [["Subject", "Match", "Round", "Action"], *([i, 6, 1, 1] for i in ids)]
+    sheets = {"Elicitation Tasks": dict(enumerate(people, 2)), "RPD": dict(enumerate(rounds, 2))}
+    return write_workbook(path / "book.xlsx", sheets)
+
+
+def test_ids_that_are_text_are_joined_as_text(tmp_path):
+    data = clean("cooperation", small_workbook(tmp_path, ids=("1.1", "1.10"))).data
+    assert data["id"].tolist() == [1, 2]
+
+
+@pytest.mark.parametrize("words", [("M", "F"), ("yes", "No")])
+def test_a_dummy_in_words_keeps_the_order_of_the_chapters_ranks(tmp_path, words):
+    path = small_workbook(tmp_path, males=words)
+    corrected = clean("cooperation", path)
+    assert corrected.data["male"].tolist() == [1, 0]
+    assert clean("cooperation_coded", path).data["male"].tolist() == [2, 1]
+    assert f"'{words[1]}' as 0" in corrected.notes[0]
+
+
+def test_a_workbooks_cell_is_named_when_it_is_refused_or_left_out(tmp_path):
+    with pytest.raises(InputError, match=r"book.xlsx, sheet Elicitation Tasks, cell C4 .*: 11 is"):
+        clean("cooperation", small_workbook(tmp_path, risky=(4, 11)))
+    notes = clean("cooperation", small_workbook(tmp_path, males=(1, "."))).notes
+    assert "leaves out 1 with no number for Male, such as '.' in cell L4" in notes[0]
+
+
+@pytest.mark.parametrize("stray", [b"\xe9", b"\xc3"])
+def test_a_stray_byte_in_a_label_changes_nothing(tmp_path, survey, stray):
+    path = save_survey(survey, tmp_path, diplome={3: "BaccalaurXat"})
+    usual = clean("trust", path).data
+    path.write_bytes(path.read_bytes().replace(b"laurXat", b"laur" + stray + b"at"))
+    pd.testing.assert_frame_equal(clean("trust", path).data, usual)
+
+
+def test_a_stake_beyond_the_endowment_is_named(tmp_path, survey):
+    survey.loc[6, "GPInvestment"] = 110
+    with pytest.raises(InputError, match="column GPInvestment, observation 7: 110"):
+        clean("trust", save_survey(survey, tmp_path))
+
+
 def test_the_workbook_is_read_within_its_ranges_with_trimmed_cells(workbook):
     cleaned = clean("cooperation", workbook)
     assert cleaned.data["match"].tolist() == [6, 10] * 3
@@ -168,7 +219,7 @@ def test_numeric_and_labelled_places_are_excluded_too(tmp_path, survey):
     [
         ("Gender,Bpts,Task_H\nF,1,1\n", r"Task\.H\.\.risk\."),
         ("Gender,Bpts,Task H (risk)\nF,1,1\nF,1,five\n", "row 3: 'five'"),
-        ("Gender,Bpts,Task H (risk)\nF,120,1\n", "row 2: Bpts is 120"),
+        ("Gender,Bpts,Task H (risk)\nF,1,11\n", r"risk\., row 2: 11 is not a whole number"),
         ("Gender,Bpts,Task H (risk)\nF,1,\n", "no rows left .* risk task"),
     ],
 )

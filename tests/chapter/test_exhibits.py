@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import gaussian_kde
+from scipy.stats import cauchy
 
 from prefreg.chapter.catalogue import EXAMPLES, SENSITIVITY_TABLES
 from prefreg.chapter.figures import kernel_density, stake_curve, write_figure
@@ -19,10 +19,10 @@ def table(name, results):
 
 @pytest.mark.parametrize(("name", "example"), EXAMPLES.items())
 def test_a_published_table_has_the_printed_layout(tmp_path, save_printed_fit, name, example):
-    save_printed_fit(tmp_path, f"{example}-published", summary=True)
+    save_printed_fit(tmp_path, f"{example}-published")
     frame, markdown = table(name, tmp_path)
     printed = read_printed().loc[name].dropna(axis="columns")
-    assert list(frame) == ["term", *printed, "quantity"]
+    assert list(frame) == ["term", *printed, "quantity", "verdict"]
     assert frame["term"].tolist() == printed.index.tolist()
     assert f" {printed['q97.5'].iloc[0]} |" in markdown
     assert f"{name}_corrected" in markdown
@@ -32,7 +32,7 @@ def test_a_published_table_has_the_printed_layout(tmp_path, save_printed_fit, na
 def test_every_format_says_simulated_and_divergences_are_noted(tmp_path, save_printed_fit):
     for version, divergences in (("published", 0), ("corrected", 3)):
         name = f"trust_scale-{version}"
-        save_printed_fit(tmp_path, name, simulated=True, summary=True, divergences=divergences)
+        save_printed_fit(tmp_path, name, simulated=True, divergences=divergences)
     for name in ("table_9_4_corrected", "table_9_4_side_by_side"):
         frame, markdown = table(name, tmp_path)
         assert set(frame["data"]) == {"SIMULATED DATA"}
@@ -68,7 +68,7 @@ def test_sensitivity_is_measured_from_each_variants_own_version(tmp_path, save_p
         "competition-corrected-switch_row": {"people": 78},
     }
     for name in SENSITIVITY_TABLES["sensitivity"]:
-        save_printed_fit(tmp_path, name, **special.get(name, {}))
+        save_printed_fit(tmp_path, name, **special.get(name, {}), summary=False)
     frame, markdown = table("sensitivity", tmp_path)
     shift = frame[frame["term"] == "r"].set_index("study")["shift"]
     assert shift["trust_binary-corrected-cap_50"] == pytest.approx(2, abs=0.02)
@@ -78,11 +78,10 @@ def test_sensitivity_is_measured_from_each_variants_own_version(tmp_path, save_p
     assert table("trust_by_degree", tmp_path)[0]["term"].tolist() == ["Degree 3"]
 
 
-def test_the_density_is_scipys_at_silvermans_bandwidth():
-    draws = np.random.default_rng(1).beta(2, 2, size=2000)
-    x, height = kernel_density(draws)
-    expected = gaussian_kde(draws, 0.9 * draws.size**-0.2)(x)
-    np.testing.assert_allclose(height, expected, atol=0.01 * expected.max())
+def test_the_density_keeps_a_narrow_peak_between_long_tails():
+    x, height = kernel_density(cauchy.ppf(np.arange(0.5, 20_000) / 20_000))
+    np.testing.assert_allclose(height, cauchy.pdf(x), atol=0.01)
+    assert height.max() == pytest.approx(1 / np.pi, rel=0.04)
 
 
 def test_figure_9_2_shows_where_marginal_utility_is_zero():

@@ -6,11 +6,14 @@ import shutil
 import pytest
 
 from prefreg.chapter.audit import sections
-from prefreg.chapter.catalogue import STUDIES
+from prefreg.chapter.catalogue import SENSITIVITY, STUDIES
 from prefreg.chapter.printed import read_printed
+from prefreg.chapter.tables import write_table
 from prefreg.chapter.verdict import read_verdict, verify, write_verdict
+from prefreg.checks.assessment import Assessment, Resolution
 from prefreg.errors import PrefregError
-from prefreg.reporting.report.blocks import Callout
+from prefreg.failures import record_failure
+from prefreg.reporting.records import write_record
 
 
 @pytest.fixture(scope="module")
@@ -40,19 +43,20 @@ def edit_provenance(results, data_set, **changes):
     path.write_text(json.dumps(json.loads(path.read_text()) | changes))
 
 
-def callouts(section):
-    return [block for block in section.blocks if isinstance(block, Callout)]
-
-
 def test_verify_passes_when_every_number_comes_back(results):
     verdict = judged(results)
-    # 9 rows of 10 numbers, 10 of 7, 11 of 4, two probabilities and seven counts
-    assert verdict["verdict"].value_counts().to_dict() == {"agrees": 179, "not comparable": 34}
-    assert "179 agree" in verify(results / "verdict.csv")
-    opening, data, conclusions, *_ = sections(results)
+    # 9 rows of 10 numbers, 10 of 7, 11 of 4, two probabilities and six counts
+    assert verdict["verdict"].value_counts().to_dict() == {"agrees": 178, "not comparable": 34}
+    assert "178 agree" in verify(results / "verdict.csv")
+    opening, conclusions, *_, data = sections(results)
     assert opening.blocks[0].tone == "good"
-    assert "Erratum 7 happens with this workbook: 8 of the 8" in data.blocks[-1]
-    assert [c.text.partition(".")[0] for c in callouts(conclusions)] == ["It survives"] * 4
+    assert "Erratum 7 happens with this workbook." in data.blocks[-1]
+    assert all(c.text.startswith("It survives") for c in conclusions.blocks[:4])
+    assert "no correction could have touched it" in conclusions.blocks[4].text
+    means = verdict[(verdict["exhibit"] == "table_9_3") & (verdict["statistic"] == "mean")]
+    # For r: 4,000 independent draws against the chapter's 9,575, and a printed SD of 0.0092
+    expected = 4.5 * (1 / 4000 + 1 / 9575) ** 0.5 + 0.00005 / 0.0092
+    assert means["allowed_sds"].iloc[0] == pytest.approx(expected, rel=0.1)
 
     (results / "verdict.csv").write_text(verdict.head().to_csv(index=False))
     with pytest.raises(PrefregError, match="does not cover"):
@@ -61,21 +65,26 @@ def test_verify_passes_when_every_number_comes_back(results):
 
 def test_a_quarter_of_an_sd_or_one_person_differs(results, save_printed_fit):
     save_printed_fit(results, "trust_binary-published", {"mfx:r": 0.25 * 0.0092})
-    save_printed_fit(results, "trust_binary-corrected", {"mfx:r": 0.04})
     counts = {"participants": 86, "fewest observations each": 8, "most observations each": 8}
     edit_provenance(results, "cooperation_coded", counts=counts, text_columns=[])
     verdict = judged(results)
     wrong = verdict[verdict["verdict"] == "differs"]
     assert wrong[["exhibit", "term", "statistic"]].values.tolist() == [
         ["table_9_3", "r", "mean"],
+        ["table_9_3", "r", "q2.5"],
         ["sample_cooperation", "participants", "count"],
     ]
-    with pytest.raises(PrefregError, match="2 differ"):
+    with pytest.raises(PrefregError, match="3 differ"):
         verify(results / "verdict.csv")
-    opening, data, conclusions, *_ = sections(results)
+    opening, conclusions, *_, data = sections(results)
     assert opening.blocks[0].tone == "bad"
     assert "does not happen" in data.blocks[-1]
-    assert callouts(conclusions)[-1].text.startswith("It does not survive.")
+    assert conclusions.blocks[4].text == "Not judged: Table 9.3 does not come back."
+    for name in ("table_9_3", "table_9_3_beside_printed"):
+        write_table(name, results, results / name)
+        assert "does not come back" in (results / f"{name}.md").read_text().splitlines()[0]
+    rows = (results / "table_9_3_beside_printed.md").read_text().replace(" ", "")
+    assert "|r|Printed|-0.0409|" in rows and "||Chapter'scode|≠-0.03" in rows
 
 
 def test_simulated_input_and_a_failed_fit_are_never_checked(results, save_printed_fit):
@@ -83,20 +92,57 @@ def test_simulated_input_and_a_failed_fit_are_never_checked(results, save_printe
     edit_provenance(results, "trust", origin="marked")
     save_printed_fit(results, "cooperation-published", failure="R-hat is 1.3")
     verdict = judged(results)
+    failed = "the fit of cooperation-published failed its diagnostics"
     assert verdict[verdict["verdict"] == "not checked"].value_counts(
         ["exhibit", "reason", "data"]
     ).to_dict() == {
-        ("table_9_2", "a fit failed", "authors' files"): 70,
-        ("probability_positive", "a fit failed", "authors' files"): 2,
+        ("table_9_2", failed, "authors' files"): 70,
+        ("probability_positive", failed, "authors' files"): 2,
         ("table_9_3", "simulated input", "SIMULATED DATA"): 20,
-        ("sample_trust", "simulated input", "SIMULATED DATA"): 4,
+        ("sample_trust", "simulated input", "SIMULATED DATA"): 3,
     }
-    with pytest.raises(PrefregError, match="96 were not checked"):
+    with pytest.raises(PrefregError, match="95 were not checked"):
         verify(results / "verdict.csv")
-    opening, _, conclusions, *_ = sections(results)
+    opening, conclusions, *_ = sections(results)
     assert "partly checked" in opening.blocks[0].title
-    assert callouts(conclusions)[1].text.startswith("It was not checked.")
-    assert callouts(conclusions)[3].text.startswith("On SIMULATED DATA, it")
+    assert [c.text.startswith("Not judged") for c in conclusions.blocks] == [False] + [True] * 5
+
+
+def test_an_unreadable_workbook_costs_only_its_own_numbers(results):
+    reason = "/home/someone/DIK2016.xlsx cannot be read."
+    for name in ("cooperation", "cooperation_coded"):
+        (results / "cleaned" / f"{name}.json").write_text("")
+        record_failure(results / "cleaned" / f"{name}.json", reason)
+    for version in ("published", "corrected"):
+        shutil.rmtree(results / "fits" / f"cooperation-{version}")
+        record_failure(results / "fits" / f"cooperation-{version}" / "fit.json", reason)
+    verdict = judged(results)
+    unchecked = verdict[verdict["verdict"] == "not checked"]
+    assert unchecked["reason"].tolist() == ["DIK2016.xlsx cannot be read"] * 75
+    assert (verdict["verdict"] == "agrees").sum() == 103
+    assert "someone" not in repr(sections(results))
+
+
+def test_a_conclusion_is_tested_for_its_size_its_readings_and_its_measurement(
+    results, save_printed_fit
+):
+    save_printed_fit(results, "competition-corrected", {"mfx:female": 0.1, "gap:female|share": 0.1})
+    for name in SENSITIVITY:
+        shift = {"mfx:r": -0.058} if name.endswith("risky_count") else {}
+        save_printed_fit(results, name, shift, summary=False)
+    shares = {"r": 0.95, "delta": 0.3}
+    found = [
+        Resolution(preference=p, term=p, open_share=0.1, resolved_share=x)
+        for p, x in shares.items()
+    ]
+    assessment = Assessment(preferences=found, well_measured=False, verdict="")
+    write_record(assessment, results / "fits/cooperation-corrected/measurement.json")
+    judged(results)
+    gap, _, sign, positive, *_ = sections(results, sensitivity=True)[1].blocks
+    assert gap.text.startswith("It does not survive") and "reading 9 restores it" in gap.text
+    assert "reading 8 reverses it" in positive.text and "reading" not in sign.text
+    assert "It leans on the discount rate, whose measurement is poorly resolved." in sign.text
+    assert "readings 8 and 10 are untried" in sections(results)[1].blocks[3].text
 
 
 def test_the_printed_values_are_the_chapters(shared):

@@ -1,6 +1,14 @@
 """The chapter's studies and exhibits, and which studies each exhibit needs. Needs no pandas."""
 
+from prefreg.chapter.chapter_runs import LARGEST_ESS
 from prefreg.paths import ROOT
+
+TITLE = "Replication and audit of chapter 9"
+SOURCE = "James R. Bland, Structural Bayesian Techniques for Experimental and Behavioral Economics"
+DESCRIPTION = (
+    f"Chapter 9 of {SOURCE}, refitted from the raw files: whether its printed numbers come back, "
+    "and whether its conclusions survive our corrections. Start with report.html."
+)
 
 EXAMPLES = {
     "table_9_1": "competition",
@@ -9,6 +17,9 @@ EXAMPLES = {
     "table_9_4": "trust_scale",
 }
 VERDICT_STUDIES = tuple(f"{example}-published" for example in EXAMPLES.values())
+# With at least the chapter's ESS in every row, our Monte Carlo error does not dominate a tolerance.
+VERIFY_ESS = {f"{example}-published": LARGEST_ESS[table] for table, example in EXAMPLES.items()}
+VERIFY_MAX_DRAWS = 400_000
 CORRECTED_STUDIES = tuple(f"{example}-corrected" for example in EXAMPLES.values())
 
 STUDIES = {
@@ -29,6 +40,8 @@ def _versions(exhibit: str, example: str) -> dict[str, tuple[str, ...]]:
 
 TABLES = {
     **{name: needs for pair in EXAMPLES.items() for name, needs in _versions(*pair).items()},
+    **{f"{name}_beside_printed": (f"{example}-published",) for name, example in EXAMPLES.items()},
+    "probability_positive_beside_printed": ("cooperation-published",),
     "probability_positive": ("cooperation-published",),
     "probability_positive_corrected": ("cooperation-corrected",),
     "gender_gap": ("competition-corrected",),

@@ -1,125 +1,123 @@
-"""The conclusions that the chapter draws, and whether they hold in a fit."""
+"""What becomes of each of the chapter's conclusions. One has a fate only if its table came back."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Mapping
 
 import pandas as pd
 
-from prefreg.chapter.errata import cite
-from prefreg.chapter.layouts import LAYOUT_OF, MEANINGS, PREFERENCE_EFFECTS, arrange
+from prefreg.chapter.claims import Claim
+from prefreg.chapter.errata import READINGS
+from prefreg.chapter.layouts import PRINTED, PROBABILITIES, TABLE_OF, TITLES
+from prefreg.chapter.printed import printed_rows
+from prefreg.chapter.verdict import AGREES, DIFFERS, overall
+from prefreg.chapter.versions import Versions, table_rows
+from prefreg.checks.judgement import judge
 from prefreg.reporting.fitted import Fit
-from prefreg.reporting.forest_lines import ForestLine
-from prefreg.reporting.table import format_number
+from prefreg.reporting.records import SIMULATED
+from prefreg.reporting.report.blocks import Callout, Tone
 
-Finding = tuple[bool, str]  # whether the conclusion holds, and the evidence
-_SMALL_SHIFT = 0.2
-_FATES: dict[tuple[bool, ...], str] = {  # by whether it holds as published, and once corrected
-    (True, True): "survives",
-    (True, False): "does not survive",
-    (False, True): "holds only once corrected",
-    (False, False): "holds in neither version",
+_FATES = {  # by whether it holds under the chapter's code, and once corrected
+    (True, True): "It survives the corrections.",
+    (True, False): "It does not survive the corrections.",
+    (False, True): "It holds only once corrected.",
+    (False, False): "It holds in neither of our fits.",
 }
+_PREFERENCES = {"r": "risk aversion", "delta": "the discount rate"}
 
 
-@dataclass(frozen=True)
-class Conclusion:
-    """A claim, and its test on the rows of the example's table."""
-
-    example: str
-    claim: str
-    test: Callable[[pd.DataFrame], Finding]
-
-
-def _number(value: float) -> str:
-    """With a minus sign, since a line may break after a hyphen."""
-    return format_number(value).replace("-", "−")
-
-
-def _explained(label: str) -> str:
-    return f"{label} ({MEANINGS[label]})" if label in MEANINGS else label
-
-
-def _negative(label: str) -> Callable[[pd.DataFrame], Finding]:
-    def test(rows: pd.DataFrame) -> Finding:
-        mean, lower, upper = rows.loc[label, ["mean", "q2.5", "q97.5"]].map(_number)
-        return rows["q97.5"][label] < 0, f"the effect is {mean} (95%: {lower} to {upper})"
-
-    return test
-
-
-def _clear_of_zero(rows: pd.DataFrame) -> pd.Series:
-    return (rows["q2.5"] > 0) | (rows["q97.5"] < 0)
-
-
-def _no_clear_sign(rows: pd.DataFrame) -> Finding:
-    if clear := list(rows.index[_clear_of_zero(rows)]):
-        return False, f"the 95% interval excludes zero for {', '.join(clear)}"
-    return True, f"all {len(rows)} of the 95% intervals include zero"
-
-
-def _probably_positive(rows: pd.DataFrame) -> Finding:
-    chances = rows["p_positive"][list(PREFERENCE_EFFECTS)]
-    each = " and ".join(f"{chance:.2f} for {name}" for name, chance in chances.items())
-    return bool((chances > 0.5).all()), f"the probability of a positive effect is {each}"
-
-
-CONCLUSIONS = (
-    Conclusion(
-        "competition",
-        "At equal risk aversion, women enter the tournament less often than men",
-        _negative("MFX_X[1]"),
-    ),
-    Conclusion("cooperation", "No trait has a clear effect on cooperation", _no_clear_sign),
-    Conclusion(
-        "cooperation",
-        "Risk aversion and the discount rate more probably raise cooperation than lower it",
-        _probably_positive,
-    ),
-    Conclusion("trust_binary", "The more risk-averse are less likely to trust", _negative("r")),
-)
-
-
-def _rows(fit: Fit, example: str) -> pd.DataFrame:
-    return arrange(fit.estimates, LAYOUT_OF[example].rows).set_index("term")
-
-
-def judge(conclusion: Conclusion, published: Fit, corrected: Fit) -> tuple[str, str]:
-    """A few words on the conclusion's fate, and the evidence."""
-    holds, evidence = [], []
-    for version, fit in (("As published", published), ("Corrected", corrected)):
+def conclusion(
+    claim: Claim, versions: Versions, verdict: pd.DataFrame, variants: Mapping[str, Fit]
+) -> Callout:
+    """`variants` are the sensitivity fits, if they are built."""
+    holds = []
+    printed = claim.test(printed_rows(claim.example))[1]
+    evidence = [f"Our test: {claim.rule}.", f"{PRINTED}: {printed}."]
+    for name, fit in versions.by_name.items():
         if fit.record.failure:
-            evidence.append(f"{version}, the fit failed.")
+            evidence.append(f"{name}: no estimates.")
         else:
-            result, numbers = conclusion.test(_rows(fit, conclusion.example))
-            holds.append(bool(result))
-            evidence.append(f"{version}, {numbers}.")
-    return _FATES.get(tuple(holds), "was not checked"), " ".join(evidence)
+            result, numbers = claim.test(table_rows(fit, claim.example))
+            holds.append(result)
+            evidence.append(f"{name}{_on(fit)}: {numbers}.")
+    if reason := _why_not_judged(versions, verdict):
+        return Callout(claim.text, f"Not judged: {reason}.", "plain", evidence)
+
+    as_coded, corrected = holds
+    fate = _FATES[as_coded, corrected]
+    tone: Tone = "good" if as_coded and corrected else "warn" if corrected else "bad"
+    if claim.untouched:
+        # The two fits are one model, so only Monte Carlo error could tell them apart.
+        fate = "It holds" if as_coded else "It does not hold in our refit"
+        fate += f", and no correction could have touched it: {claim.untouched}."
+        tone = "plain" if as_coded else "bad"
+    doubts = _readings(claim, corrected, variants, evidence) + _resolution(
+        claim, versions.corrected
+    )
+    if doubts and tone != "bad":
+        tone = "warn"
+    return Callout(claim.text, " ".join([fate, *doubts]), tone, evidence)
 
 
-def what_changes(example: str, published: Fit, corrected: Fit) -> str:
-    """The largest move between the two versions, and the intervals that change sides of zero."""
-    before, after = _rows(published, example), _rows(corrected, example)
-    before = before.loc[after.index]
-    shift = ((after["mean"] - before["mean"]) / before["sd"]).abs()
-    most = shift.idxmax()
-    changed = list(after.index[_clear_of_zero(before) != _clear_of_zero(after)])
-    move = f"no row's mean moves by more than {_SMALL_SHIFT} of its published SD"
-    if shift[most] > _SMALL_SHIFT:
-        move = (
-            f"the row that moves most is {_explained(most)}: "
-            f"from {_number(before['mean'][most])} to {_number(after['mean'][most])}, "
-            f"or {shift[most]:.1f} of its published SDs"
+def task_conclusion(versions: Versions, verdict: pd.DataFrame) -> Callout:
+    """The chapter's closing doubt, which rests on no number of its own."""
+    fit, text = versions.corrected, "The investment task measures risk aversion too poorly"
+    found = fit.assessment
+    evidence = [f"Our check{_on(fit)}: {found.verdict}"] if found else []
+    if reason := _why_not_judged(versions, verdict):
+        return Callout(text, f"Not judged: {reason}.", "plain", evidence)
+    if found is None or found.well_measured is None:
+        return Callout(text, "Not judged: our check of the measurement failed.", "plain", evidence)
+    if found.well_measured:
+        return Callout(text, "Our check of the measurement does not bear it out.", "warn", evidence)
+    return Callout(text, "Our check of the measurement agrees.", "good", evidence)
+
+
+def _on(fit: Fit) -> str:
+    return f", on {SIMULATED}" if fit.study.simulated else ""
+
+
+def _why_not_judged(versions: Versions, verdict: pd.DataFrame) -> str | None:
+    table = TABLE_OF[versions.example]
+    for exhibit in [table, PROBABILITIES] if versions.example == "cooperation" else [table]:
+        if (word := overall(verdict[verdict["exhibit"] == exhibit])) != AGREES:
+            state = "does not come back" if word == DIFFERS else "was not checked"
+            return f"{TITLES[exhibit]} {state}"
+    return "the corrected study has no estimates" if versions.corrected.record.failure else None
+
+
+def _readings(
+    claim: Claim, holds: bool, variants: Mapping[str, Fit], evidence: list[str]
+) -> list[str]:
+    """Sentences on the doubtful readings that change the answer or are untried."""
+    reversing, untried = {}, {}
+    for name, number in READINGS[claim.example].items():
+        fit = variants.get(name)
+        if fit is None or fit.record.failure:
+            untried[number] = str(number)
+            continue
+        result, numbers = claim.test(table_rows(fit, claim.example))
+        evidence.append(f"Corrected. {fit.study.title}: {numbers}.")
+        if result != holds:
+            reversing[number] = (
+                f"Doubtful reading {number} {'reverses' if holds else 'restores'} it."
+            )
+    sentences = list(reversing.values())
+    if untried:
+        plural = len(untried) > 1
+        numbers = " and ".join(untried.values())
+        sentences.append(
+            f"Doubtful reading{'s' * plural} {numbers} {'are' if plural else 'is'} untried."
         )
-    signs = "No 95% interval gains or loses zero."
-    if changed:
-        signs = f"The 95% interval includes zero in only one version for {', '.join(changed)}."
-    return f"Without {cite(LAYOUT_OF[example].errata)}, {move}. {signs}"
+        sentences += [claim.doubt] if claim.doubt and not variants else []
+    return sentences
 
 
-def both_versions(example: str, published: Fit, corrected: Fit) -> list[ForestLine]:
-    """The table's rows under each version, for a forest plot."""
-    return [
-        ForestLine(_explained(str(label)), version, row["mean"], row["q2.5"], row["q97.5"])
-        for version, fit in (("Published", published), ("Corrected", corrected))
-        for label, row in _rows(fit, example).iterrows()
-    ]
+def _resolution(claim: Claim, fit: Fit) -> list[str]:
+    found = {each.preference: each for each in fit.assessment.preferences} if fit.assessment else {}
+    passed = {
+        name: judge([found[name]], [])[0] if name in found else None for name in claim.preferences
+    }
+    sentences = []
+    for state, words in {False: "is poorly resolved", None: "was not checked"}.items():
+        if names := [_PREFERENCES[name] for name in passed if passed[name] is state]:
+            sentences.append(f"It leans on {' and '.join(names)}, whose measurement {words}.")
+    return sentences

@@ -12,6 +12,22 @@ ERRATA = {
     7: "A covariate with any text cell in the workbook reaches Stan as ranks, so that a dummy's "
     "effect is taken outside the data.",
 }
+DOUBTS = {
+    8: "Table 9.2 takes N_risky for the number of safe choices; its name suggests risky.",
+    9: "Table 9.1 takes Task H for the number of safe choices; the text says switching row.",
+    10: "Table 9.2 centres the prior of δ on a weekly rate 7.4 times that of 5% a year.",
+    11: "Tables 9.3 and 9.4 cap r at ±1000, and give covariates the tight prior normal(0, 0.1).",
+}
+READINGS = {  # by example that a conclusion rests on: the variant, and the reading that it tries
+    "competition": {"competition-corrected-switch_row": 9},
+    "cooperation": {
+        "cooperation-corrected-risky_count": 8,
+        "cooperation-corrected-weekly_rate": 10,
+    },
+    "trust_binary": {
+        f"trust_binary-corrected-{change}": 11 for change in ("cap_50", "cap_none", "wide_priors")
+    },
+}
 
 
 def cite(numbers: tuple[int, ...]) -> str:

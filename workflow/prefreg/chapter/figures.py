@@ -4,14 +4,15 @@ from pathlib import Path
 from typing import cast
 
 import numpy as np
-from arviz_stats.base import array_stats
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
+from scipy.stats import gaussian_kde
 
 from prefreg.chapter.catalogue import FIGURES, SENSITIVITY_FIGURES, STUDIES
-from prefreg.chapter.layouts import PREFERENCE_EFFECTS
+from prefreg.chapter.layouts import LAYOUT_OF, PREFERENCE_EFFECTS, PROBABILITIES, VERSIONS
 from prefreg.chapter.sensitivity import sensitivity_frame
+from prefreg.chapter.verdict import DIFFERS, compare_exhibit
 from prefreg.inference.posterior import Array
 from prefreg.inference.summary import require_draws
 from prefreg.reporting.fitted import Fit, load_fit
@@ -22,7 +23,7 @@ from prefreg.study.load import load_study
 from prefreg.tasks.gneezy_potters import GneezyPotters
 
 _VERSION_COLOURS = {"published": COLOURS[0], "corrected": COLOURS[2]}
-_PANEL_TITLES = {"δ": "Weekly discount rate, δ", "r": "Relative risk aversion, r"}
+_PANEL_TITLES = {"δ": "weekly discount rate, δ", "r": "relative risk aversion, r"}
 _TAIL = 0.001  # left out on each side, since δ's effect has very long tails
 
 
@@ -40,13 +41,20 @@ def write_figure(name: str, results: Path, stem: Path) -> None:
 def effect_densities(fits: list[Fit]) -> Figure:
     """Figure 9.1, with a row for each version."""
     figure = new_figure(6.5, 0.4 + 2.2 * len(fits))
-    grid = figure.subplots(len(fits), len(PREFERENCE_EFFECTS), squeeze=False)
+    grid = figure.subplots(len(fits), len(PREFERENCE_EFFECTS), squeeze=False, sharex="col")
     for row, fit in zip(grid, fits, strict=True):
         require_draws(fit.posterior)
         version = fit.study.name.rpartition("-")[2]
+        lines = compare_exhibit(PROBABILITIES, fit).set_index("term")
         for axes, (label, term) in zip(row, PREFERENCE_EFFECTS.items(), strict=True):
-            _draw_density(axes, fit.posterior.effects[term].ravel(), _VERSION_COLOURS[version])
-            axes.set_title(f"{_PANEL_TITLES[label]} ({version})")
+            draws = fit.posterior.effects[term].ravel()
+            _draw_density(axes, draws, _VERSION_COLOURS[version])
+            text = f"Pr(effect > 0) = {(draws > 0).mean():.3f}"
+            if version == "published" and not fit.study.simulated:
+                differs = ", which differs" * (lines["verdict"][label] == DIFFERS)
+                text += f"\nprinted: {lines['printed'][label]}{differs}"
+            axes.text(1, 0.99, text, transform=axes.transAxes, ha="right", va="top", fontsize=8)
+            axes.set_title(f"{VERSIONS[version]}: {_PANEL_TITLES[label]}", fontsize=9)
         row[0].set_ylabel("Posterior density")
     figure.align_ylabels()
     figure.supxlabel("Marginal effect on the probability of cooperating", fontsize=9)
@@ -58,20 +66,17 @@ def _draw_density(axes: Axes, draws: Array, colour: str) -> None:
     axes.plot(x, height, color=colour)
     axes.fill_between(x, height, where=x >= 0, color=colour, alpha=0.18, linewidth=0)
     axes.axvline(0, color=GREY, linewidth=0.7, linestyle=(0, (3, 2)))
-    chance = f"Pr(effect > 0) = {(draws > 0).mean():.3f}"
-    axes.text(1, 0.99, chance, transform=axes.transAxes, ha="right", va="top", fontsize=8)
-    axes.set_ylim(0, 1.13 * height.max())
+    axes.set_ylim(0, 1.22 * height.max())
     axes.xaxis.set_major_locator(MaxNLocator(5))
 
 
 def kernel_density(draws: Array) -> tuple[Array, Array]:
     """A Gaussian kernel with Silverman's bandwidth, which is ggplot2's default."""
+    spread = min(1, np.ptp(np.quantile(draws, [0.25, 0.75])) / 1.34 / draws.std(ddof=1))
     first, last = np.quantile(draws, [_TAIL, 1 - _TAIL])
-    kept = draws[(first <= draws) & (draws <= last)]
-    x, height, _ = array_stats.kde(
-        kept, bw="silverman", grid_len=1024, extend=True, bound_correction=False
-    )
-    return x, height
+    # With the quantiles as points too, a narrow peak between long tails keeps its shape.
+    x = np.union1d(np.linspace(first, last, 256), np.quantile(draws, np.arange(1, 128) / 128))
+    return x, gaussian_kde(draws, 0.9 * spread * draws.size**-0.2)(x)
 
 
 @house_style()
@@ -93,7 +98,10 @@ def sensitivity_figure(fits: list[Fit]) -> Figure:
     frame = sensitivity_frame(fits)
     labels = frame["variant"].mask(frame["status"] == "failed", frame["variant"] + " (failed)")
     columns = frame["term"], labels, frame["mean"], frame["q2.5"], frame["q97.5"]
-    coefficients = fits[0].study.family == "ordered_logit"
-    return forest_figure(
-        list(map(ForestLine, *columns)), "Coefficient" if coefficients else "Marginal effect"
+    example = frame["example"].iloc[0]
+    title = (
+        f"Sensitivity of Table {LAYOUT_OF[example].number}: {LAYOUT_OF[example].subject}\n"
+        "Diamonds are the two baselines, and each other line alters the one that it names."
     )
+    x_label = "Coefficient" if example == "trust_scale" else "Marginal effect"
+    return forest_figure(list(map(ForestLine, *columns)), x_label, title, VERSIONS.values())

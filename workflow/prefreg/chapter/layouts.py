@@ -10,6 +10,10 @@ from prefreg.model.estimand import Estimand
 INTERVAL = {"mean": "Mean", "sd": "SD", "q2.5": "2.5%", "q97.5": "97.5%"}
 _QUANTILES = {"q2.5": "2.5%", "q25": "25%", "q50": "50%", "q75": "75%", "q97.5": "97.5%"}
 LOG_DENSITY = "lp__"
+PROBABILITIES = "probability_positive"
+# What readers call the chapter's page, and the studies named -published and -corrected.
+PRINTED, CODE, CORRECTED = "Printed", "Chapter's code", "Corrected"
+VERSIONS = {"published": CODE, "corrected": CORRECTED}
 MEANINGS = {  # of the rows that Table 9.1 labels with Stan's names
     "r_mean[1]": "men's mean r",
     "r_mean[2]": "women's mean r less men's",
@@ -85,11 +89,12 @@ LAYOUTS = {
     ),
     "table_9_2": PrintedTable(
         "9.2",
-        "Marginal effects on first-round cooperation, random-effects logit; (D) marks a dummy",
+        "Marginal effects on first-round cooperation, random-effects logit",
         _effects("cooperation"),
         {"mean": "Mean", "sd": "SD"} | _QUANTILES,
         digits=3,
         errata=(1, 3, 4, 7),
+        notes=("(D) marks a dummy.",),
     ),
     "table_9_3": PrintedTable(
         "9.3",
@@ -116,7 +121,35 @@ LAYOUTS = {
     ),
 }
 LAYOUT_OF = {example: LAYOUTS[table] for table, example in EXAMPLES.items()}
+TABLE_OF = {example: table for table, example in EXAMPLES.items()}
+TITLES = {name: f"Table {layout.number}" for name, layout in LAYOUTS.items()} | {
+    PROBABILITIES: "Figure 9.1",
+    "sample_cooperation": "The sample of example 2",
+    "sample_trust": "The sample of example 3",
+}
+WORDS = {name: label for labels in VARIABLES.values() for label, name in labels.items()} | {
+    "r": "Risk aversion, r",
+    "delta": "Discount rate, δ",
+    "female": "Female",
+    "entered": "enters the tournament",
+    "share": "share of points in the tournament",
+    "cooperated": "cooperates",
+    "trusts": "most people can be trusted",
+    "trust_score": "trust, from 0 to 10",
+    "mean(r)": "Mean of r: constant",
+    "mean(r):female": "Mean of r: female",
+    "sd(r)": "Scale of r",
+    "mean(delta)": "Mean of log δ",
+    "sd(delta)": "SD of log δ",
+    "cor(r,delta)": "Correlation of r and log δ",
+    "sd(person)": "SD of the random effect",
+}
 PREFERENCE_EFFECTS = {"δ": "mfx:delta", "r": "mfx:r"}  # Figure 9.1's panels, in order
+
+
+def explained(label: str) -> str:
+    """A row's label, in words where the chapter has a name from its Stan program."""
+    return f"{label} ({MEANINGS[label]})" if label in MEANINGS else label
 
 
 def arrange(summary: pd.DataFrame, rows: dict[str, str]) -> pd.DataFrame:

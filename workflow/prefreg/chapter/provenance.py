@@ -5,6 +5,8 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from prefreg.chapter.sources import Origin
+from prefreg.failures import failure_of
+from prefreg.reporting.privacy import shareable
 
 
 class Provenance(BaseModel):
@@ -20,6 +22,12 @@ class Provenance(BaseModel):
     @property
     def simulated(self) -> bool:
         return self.origin != "real"
+
+
+def cleaning_failure(results: Path, data_set: str) -> str | None:
+    """Why there is no provenance to read, if there is none."""
+    reason = failure_of(results / "cleaned" / f"{data_set}.json")
+    return reason and shareable(reason)
 
 
 def read_provenance(results: Path, data_set: str) -> Provenance:

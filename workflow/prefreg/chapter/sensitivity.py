@@ -5,7 +5,7 @@ A variant is named <example>-<version>-<change>, and is compared with <example>-
 
 import pandas as pd
 
-from prefreg.chapter.layouts import INTERVAL, LAYOUT_OF, arrange
+from prefreg.chapter.layouts import INTERVAL, LAYOUT_OF, VERSIONS, arrange
 from prefreg.reporting.fitted import Fit
 from prefreg.reporting.study_tables import divergence_note
 from prefreg.reporting.table import Table
@@ -13,6 +13,7 @@ from prefreg.reporting.table import Table
 _EFFECTS = {example: layout.rows for example, layout in LAYOUT_OF.items()} | {
     "competition": {"Female": "mfx:female", "r": "mfx:r"}
 }
+_STATISTICS = INTERVAL | {"p_positive": "P(>0)"}
 
 
 def sensitivity_frame(fits: list[Fit]) -> pd.DataFrame:
@@ -23,10 +24,12 @@ def sensitivity_frame(fits: list[Fit]) -> pd.DataFrame:
         example, version, *change = name.split("-")
         fit, base = by_name[name], by_name[f"{example}-{version}"]
         effects, base_effects = _effects(fit, example), _effects(base, example)
+        variant = [VERSIONS[version], fit.study.title or "-".join(change)][: 1 + bool(change)]
         part = effects.reset_index().assign(
             study=name,
             example=example,
-            variant=fit.study.title if change else version.capitalize(),
+            variant=" + ".join(variant),
+            baseline=VERSIONS[version],
             people=fit.record.people,
             status="failed" if fit.record.failure else "passed",
         )
@@ -39,46 +42,51 @@ def _effects(fit: Fit, example: str) -> pd.DataFrame:
     """The table's marginal effects or, where it prints none, its slopes."""
     rows = {label: term for label, term in _EFFECTS[example].items() if term != "Intercept"}
     if fit.record.failure:
-        return pd.DataFrame(float("nan"), pd.Index(list(rows), name="term"), list(INTERVAL))
-    return arrange(fit.estimates, rows).set_index("term")[list(INTERVAL)]
+        return pd.DataFrame(float("nan"), pd.Index(list(rows), name="term"), list(_STATISTICS))
+    return arrange(fit.estimates, rows).set_index("term")[list(_STATISTICS)]
 
 
-def fit_notes(fits: list[Fit]) -> list[str]:
+def variant_notes(fits: list[Fit]) -> list[str]:
     """Failures, divergences, and variants that do not have their version's sample."""
-    people = {fit.study.name: fit.record.people for fit in fits}
+    people = {fit.study.name: fit.record.people for fit in fits if fit.sampled}
     notes = []
     for fit in fits:
         name = fit.study.name
         if fit.record.failure:
             notes.append(f"{name} failed, and has no estimates.")
-        else:
-            notes += [f"{name}: {note}" for note in divergence_note(fit.record)]
+            continue
+        notes += [f"{name}: {note}" for note in divergence_note(fit.record)]
         lost = people.get(name.rsplit("-", 1)[0], 0) - people[name]
         if lost > 0 and name.endswith("switch_row"):
             notes.append(
                 f"Task H is 0 for {lost} of the people, which no switching row can be. The data "
                 f"speak against the reading of {name}, whose fit leaves them out."
             )
+        elif lost > 0:
+            notes.append(f"{name} lacks {lost} of its baseline's people.")
     return notes
 
 
 def sensitivity_table(fits: list[Fit]) -> Table:
     """Every example's effects under every variant."""
     frame = sensitivity_frame(fits)
-    columns = {"example": "Example", "variant": "Variant", "term": "Term"} | INTERVAL
+    columns = {"example": "Example", "variant": "Variant", "term": "Term"} | _STATISTICS
     columns |= {"shift": "Shift"}
+    units = "Rows are marginal effects, except for the ordered logit (trust_scale): coefficients."
+    if len(examples := set(frame["example"])) == 1:
+        units = f"Rows are {'coefficients' if 'trust_scale' in examples else 'marginal effects'}."
     return Table(
-        frame[[*columns, "study", "people", "status"]],
+        frame[[*columns, "baseline", "study", "people", "status"]],
         "Sensitivity of the reported effects",
         [
-            "Numbers in the variants' names are those of docs/errata.md. Shift is the change in "
-            "the mean from the published or corrected fit above, in that fit's posterior SDs. "
-            "Rows of trust_scale are coefficients, and the others marginal effects.",
-            *fit_notes(fits),
+            "Each variant alters a baseline, which is the chapter's code or the "
+            "corrected study. Shift is the change in the mean, in the baseline's posterior SDs. "
+            f"P(>0) is the probability of being positive. {units}",
+            *variant_notes(fits),
         ],
         simulated=any(fit.study.simulated for fit in fits),
         columns=columns,
-        digits={"shift": 2},
+        digits={"shift": 2, "p_positive": 3},
     )
 
 
@@ -96,7 +104,7 @@ def degree_table(fits: list[Fit]) -> Table:
     return Table(
         pd.concat(parts).reindex(columns=list(columns)),
         "Marginal effect of each degree on trust, against the lowest",
-        ["Degrees are numbered as in the codebook of data/README.md.", *fit_notes(fits)],
+        ["Degrees are numbered as in the codebook of data/README.md.", *variant_notes(fits)],
         simulated=any(fit.study.simulated for fit in fits),
         columns=columns,
     )

@@ -23,14 +23,14 @@ from prefreg.reporting.records import SIMULATED
 SEED = 9
 _COMPETITORS = {"competition": 88, "competition_intensive": 66}  # the chapter prints no counts
 _SHEET_PEOPLE, _PILOTS, _ROUNDS_EACH = 104, 8, 135  # they fill the ranges that the chapter reads
-_OTHER_GENDER = 3
+_RESPONDENTS, _OTHER_GENDER = 1154, 3  # assumed: the chapter prints neither
 _FILE_DATE = datetime(2020, 1, 1)  # fixed, so that the bytes are the same on every run
 
 
 def write_stand_in(data_set: str, path: Path, size: int | None = None) -> None:
     """Write a data set's raw file, from which cleaning keeps `size` people.
 
-    The default is the real file's size. The workbook's range holds at most 96.
+    The default is near the real file's size. The workbook's range holds at most 96.
     """
     rng = np.random.default_rng([SEED, list(DATA_SETS).index(data_set)])
     if data_set in _COMPETITORS:
@@ -108,7 +108,7 @@ def _survey(size: int | None, rng: Generator) -> bytes:
         else _printed_count("sample_trust", f"dropped: {name} is {value}")
         for name, value in trust.EXCLUSIONS.items()
     }
-    total = size + sum(dropped.values()) if size else _printed_count("sample_trust", "respondents")
+    total = size + sum(dropped.values()) if size else _RESPONDENTS
     people = simulate("trust", total, rng)
     people["age"] = trust.SURVEY_YEAR - people["age"]
     survey = pd.DataFrame({name: people[ours] for name, ours in trust.COLUMNS.items()}, dtype=float)

@@ -67,8 +67,8 @@ class Fit:
         return estimand.replace(variable=self.words.get(estimand.variable, estimand.variable))
 
     def table(self, name: str) -> pd.DataFrame:
-        """One of flow, intervals and priors."""
-        text = ("step", "preference", "choice", "parameter", "prior")
+        """One of flow, intervals, priors and summary."""
+        text = ("term", "step", "preference", "choice", "parameter", "prior")
         return read_csv(self.folder / f"{name}.csv", text)
 
 

@@ -2,11 +2,8 @@
 
 from pathlib import Path
 
-from prefreg.chapter.audit import sections
-from prefreg.reporting.report.page import write_report
-
-TITLE = "Replication and audit of chapter 9"
+from prefreg.chapter.audit import write_audit
 
 
 def run(studies: list[str], results: Path, page: Path) -> None:
-    write_report(page, [results / "fits" / study for study in studies], TITLE, sections(results))
+    write_audit(results, page)

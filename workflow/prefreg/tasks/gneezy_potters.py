@@ -59,7 +59,11 @@ class GneezyPotters(Amount):
 
     def read(self, choices: Floats, scale: Scale) -> Reading:
         stakes = choices[:, 0]
-        tokens = whole_numbers(stakes, 0, self.units, "Check `endowment` and `step`.", self.step)
+        # By the rule of `heaped_units`, a stake between two units reaches half a unit each way too.
+        between = (stakes > 0) & (stakes < self.endowment) & (self.rounding == "heaped_units")
+        whole = np.where(between, 0, stakes)
+        tokens = whole_numbers(whole, 0, self.units, "Check `endowment` and `step`.", self.step)
+        tokens = np.where(between, np.round(stakes / self.step, 6), tokens)
         # In whole tokens' shares, so that the top of the range is exactly the endowment.
         least, most = (amount / self.units * self.endowment for amount in self.unrounded(tokens))
         reading = from_numbers(stakes, self.risk_at(most), self.risk_at(least))

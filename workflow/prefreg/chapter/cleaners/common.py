@@ -1,8 +1,9 @@
 """The record that a cleaner keeps, and its ways of reading columns."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from prefreg.errors import InputError
@@ -28,21 +29,51 @@ class Cleaned:
         return kept
 
 
-def select(cells: pd.DataFrame, names: list[str], source: Path | str) -> pd.DataFrame:
-    for name in names:
-        if (found := list(cells.columns).count(name)) != 1:
-            raise InputError(f"{source} needs one column that R names {name}, and has {found}.")
-    return cells[names]
+@dataclass(frozen=True)
+class RawTable:
+    """A raw file's cells, indexed by their row there, and how a reader would find one."""
 
+    cells: pd.DataFrame
+    source: str  # the file, and its sheet
+    letters: Mapping[str, str] = field(default_factory=dict)  # of a sheet's columns
+    row_word: str = "row"
 
-def numbers(column: pd.Series, source: Path | str) -> pd.Series:
-    """Blank or "." is missing, and other text is refused."""
-    text = column.astype("str").str.strip()
-    values = numbers_or_missing(text)
-    if (stray := text[values.isna() & ~text.isin(["", ".", "NA"])].dropna()).size:
-        place = f"{source}, column {column.name}, row {stray.index[0]}"
-        raise InputError(f"{place}: {stray.iloc[0]!r:.40} is not a number.")
-    return values
+    def select(self, names: list[str]) -> pd.DataFrame:
+        for name in names:
+            if (found := list(self.cells.columns).count(name)) != 1:
+                raise InputError(
+                    f"{self.source} needs one column that R names {name}, and has {found}."
+                )
+        return self.cells[names]
+
+    def place(self, column: pd.Series) -> str:
+        """Where the first of these cells is."""
+        name, row = str(column.name), column.index[0]
+        if letter := self.letters.get(name):
+            return f"cell {letter}{row} ({name})"
+        return f"column {name}, {self.row_word} {row}"
+
+    def refuse(self, wrong: pd.Series, expected: str) -> None:
+        """Stop at the first of these cells, if there is one."""
+        if wrong.size:
+            cell = wrong.iloc[0]
+            shown = f"{cell!r:.40}" if isinstance(cell, str) else f"{cell:g}"
+            raise InputError(f"{self.source}, {self.place(wrong)}: {shown} is not {expected}.")
+
+    def numbers(self, column: pd.Series) -> pd.Series:
+        """Blank, ".", NA and NaN are missing, and other text is refused."""
+        text = column.astype("str").str.strip()
+        values = numbers_or_missing(text)
+        missing = text.isna() | text.str.lower().isin(["", ".", "na", "nan"])
+        self.refuse(text[~np.isfinite(values) & ~missing], "a number")
+        return values
+
+    def within(self, values: pd.Series, most: int, whole: bool = True) -> pd.Series:
+        """The values, if the chapter's Stan program would take them."""
+        allowed = values.between(0, most) & ((values % 1 == 0) | (not whole))
+        expected = f"a {'whole ' * whole}number from 0 to {most}" if most > 1 else "0 or 1"
+        self.refuse(values[~allowed].dropna(), expected)
+        return values
 
 
 def numbers_or_missing(column: pd.Series) -> pd.Series:

@@ -6,29 +6,24 @@ the file stores: 0.05 is "5.0000000000000003E-2". The published cooperation stud
 
 import posixpath
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from xml.etree.ElementTree import Element, fromstring
 from zipfile import ZipFile
 
 import pandas as pd
-from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
+from openpyxl.utils.cell import coordinate_to_tuple, get_column_letter, range_boundaries
 
+from prefreg.chapter.cleaners.common import RawTable
 from prefreg.errors import InputError
 
 _LINKS = "xl/_rels/workbook.xml.rels"
 
 
-@dataclass(frozen=True)
-class Sheet:
-    """Cells as their stored text, trimmed, and the columns that readxl would type as text."""
+def read_range(path: Path, sheet: str, cell_range: str) -> tuple[RawTable, frozenset[str]]:
+    """Cells as their stored text, trimmed, and the columns that readxl would type as text.
 
-    cells: pd.DataFrame  # indexed by row number; blank cells are missing, blank rows left out
-    text_columns: frozenset[str]
-
-
-def read_range(path: Path, sheet: str, cell_range: str) -> Sheet:
-    """The range's first row holds the headers."""
+    The range's first row holds the headers. Blank cells are missing, and blank rows left out.
+    """
     left, top, right, bottom = range_boundaries(cell_range)
     rows: dict[int, dict[int, str]] = {}
     with_text = set()
@@ -39,9 +34,9 @@ def read_range(path: Path, sheet: str, cell_range: str) -> Sheet:
                 with_text.add(column)
     headers = rows.pop(top, {})
     cells = pd.DataFrame(list(rows.values()), index=list(rows), columns=list(headers), dtype="str")
-    return Sheet(
-        cells.rename(columns=headers), frozenset(headers[c] for c in with_text if c in headers)
-    )
+    letters = {name: get_column_letter(column) for column, name in headers.items()}
+    raw = RawTable(cells.rename(columns=headers), f"{path}, sheet {sheet}", letters)
+    return raw, frozenset(headers[c] for c in with_text if c in headers)
 
 
 def _cells(path: Path, sheet: str) -> Iterator[tuple[int, int, str, bool]]:

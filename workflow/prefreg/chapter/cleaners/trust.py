@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 import pyreadstat
 
-from prefreg.chapter.cleaners.common import Cleaned, numbers, select
+from prefreg.chapter.cleaners.common import Cleaned, RawTable
 
 COLUMNS = {
     "confiance_autres": "trusts",
@@ -22,15 +22,17 @@ EXCLUSIONS = {
     "departement": "0",
     "region": "CORSE",
 }
+_LARGEST = {"confiance_autres": 1, "GPInvestment": 100}
 SURVEY_YEAR = 2020
 
 
 def clean_trust(path: Path) -> Cleaned:
     cleaned = Cleaned()
-    rows, meta = pyreadstat.read_dta(path, usecols=[*(COLUMNS | EXCLUSIONS)])
-    rows = select(rows, [*(COLUMNS | EXCLUSIONS)], path)
-    rows.index += 1
-    cleaned.counts["respondents"] = len(cleaned.start("Respondents in the file", rows))
+    # Only ASCII is compared, and in Latin-1 no byte of a label can be wrong.
+    cells, meta = pyreadstat.read_dta(path, usecols=[*(COLUMNS | EXCLUSIONS)], encoding="latin1")
+    cells.index += 1
+    raw = RawTable(cells, str(path), row_word="observation")
+    rows = cleaned.start("Respondents in the file", raw.select([*(COLUMNS | EXCLUSIONS)]))
     for name, value in EXCLUSIONS.items():
         labels = rows[name].map(meta.variable_value_labels.get(name, {}))
         stored = rows[name].map(lambda cell: cell if isinstance(cell, str) else f"{cell or 0:g}")
@@ -40,7 +42,9 @@ def clean_trust(path: Path) -> Cleaned:
     unknown = rows[list(EXCLUSIONS)].isna().any(axis="columns")
     rows = cleaned.drop("One of those four is missing", rows, unknown)
     cleaned.data = pd.DataFrame(
-        {"id": rows.index} | {ours: numbers(rows[name], path) for name, ours in COLUMNS.items()}
+        {"id": rows.index} | {ours: raw.numbers(rows[name]) for name, ours in COLUMNS.items()}
     )
+    for name, most in _LARGEST.items():
+        raw.within(raw.numbers(rows[name]), most, whole=name != "GPInvestment")
     cleaned.data["age"] = SURVEY_YEAR - cleaned.data["age"]
     return cleaned
