@@ -163,6 +163,8 @@ class Result:
         estimates = estimates[estimates["kind"] != "effect"]
         return [
             Table(self.flow, "Sample", self.notes),
-            posterior_table(estimates, "Term", "Estimates", [], simulated=False),
+            posterior_table(
+                estimates, "Term", "Estimates", self.diagnostics.outcome_notes, simulated=False
+            ),
             effects_table(self._posterior),
         ]

@@ -3,7 +3,9 @@
 from prefreg.data.intervals import interval_table
 from prefreg.data.selection import build_sample
 from prefreg.model.assembly import build_problem
+from prefreg.model.outcome_notes import outcome_notes
 from prefreg.model.prior_table import prior_table
+from prefreg.reporting.fonts import font_notes
 from prefreg.reporting.table import Table, one_line
 from prefreg.study.schema import Study
 
@@ -20,10 +22,12 @@ def overview(study: Study) -> str:
         notes = [cut] if len(shown) < len(intervals) else []
         tables.append(Table(shown.drop(columns="preference"), f"Intervals for {name}", notes))
     tables.append(Table(prior_table(problem), "Priors"))
+    labels = [study.title or "", study.formula, *problem.regression.terms, *problem.outcome.levels]
     return "\n\n".join(
         [
             one_line(f"{study.name}: {study.formula} ({study.family})"),
             *(table.as_text() for table in tables),
+            *map(one_line, outcome_notes(problem) + font_notes(labels)),
             f"Ready to fit: {len(sample.people):,} people, {len(sample.rows):,} rows.",
         ]
     )

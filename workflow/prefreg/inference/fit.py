@@ -26,6 +26,7 @@ from prefreg.inference.predictive import predictive_check
 from prefreg.inference.program import executable
 from prefreg.inference.refinement import QuadratureError, tolerance
 from prefreg.inference.tuning import fits_plan, plan_from_draws, plan_from_mode
+from prefreg.model.outcome_notes import outcome_notes
 from prefreg.model.problem import Problem, Regression
 from prefreg.study.sampling import Sampling
 
@@ -60,6 +61,7 @@ def fit_problem(
             if not found or (latest and attempts > 1 and _only_short_of_draws(latest, found)):
                 break
     diagnostics = Diagnostics(
+        outcome_notes=outcome_notes(problem),
         n=len(problem.outcome.person),
         people=len(problem.people),
         seed=sampling.seed,

@@ -20,6 +20,7 @@ class Diagnostics(BaseModel):
     seed: int
     cpu_s: float  # mode finding, warm-up, sampling and marginal effects, over all attempts
     attempts: int
+    outcome_notes: list[str] = []  # the modelled level and any separation, for every table
     failure: str | None = None  # what went wrong and what to try; None if the fit passed
     method: str | None = None  # "integrated" or "sampled"
     chains: int | None = None

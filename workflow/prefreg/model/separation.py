@@ -19,6 +19,8 @@ def separating_terms(x: Array, names: list[str], category: Array, cutpoints: boo
     above, below = level > 0, level < level.max()
     from_below = np.column_stack([x[above] / size, -cuts[level[above]]])
     from_above = np.column_stack([-x[below] / size, cuts[level[below] + 1]])
+    if not (names and above.any()):
+        return []
     direction = _rising_direction(np.vstack([from_below, from_above]))
     moved = np.abs(direction[: len(names)]) > _SLACK
     return [name for name, moves in zip(names, moved, strict=True) if moves and name != "Intercept"]

@@ -59,7 +59,10 @@ def side_by_side(fits: Sequence[Fit], kinds: Sequence[str] = _KINDS) -> Table:
     notes += population_notes([row[0] for row in shown])
     for fit in fits:
         failed = ["left out, as its fit failed."] if fit.record.failure else []
-        notes += [f"{fit.study.name}: {note}" for note in failed or divergence_note(fit.record)]
+        own = failed or [*fit.record.outcome_notes, *divergence_note(fit.record)]
+        notes += [f"{fit.study.name}: {note}" for note in own]
+    for fit in passed:
+        tidy += [["note", note, fit.study.name] for note in fit.record.outcome_notes]
     return Table(
         pd.DataFrame(shown, columns=["Term", *names]),
         "Studies side by side",

@@ -30,7 +30,7 @@ def divergence_note(diagnostics: Diagnostics) -> list[str]:
 def fit_notes(diagnostics: Diagnostics) -> list[str]:
     rows, people = diagnostics.n, diagnostics.people
     size = f"{people:,} people" + (f", {rows:,} observations." if rows != people else ".")
-    return [size, *divergence_note(diagnostics)]
+    return [size, *diagnostics.outcome_notes, *divergence_note(diagnostics)]
 
 
 def population_notes(terms: Collection[str]) -> list[str]:
@@ -54,7 +54,10 @@ def estimates_table(fit: Fit) -> Table:
     """Coefficients, the other parameters, and effects."""
     notes = [f"{fit.study.formula} ({fit.study.family}).", *fit_notes(fit.record), MFX_NOTE]
     caption = fit.study.title or fit.study.name
-    return posterior_table(fit.estimates, "Term", caption, notes, fit.study.simulated)
+    estimates = fit.estimates
+    if said := fit.record.outcome_notes:  # a CSV file has no place for notes but a column
+        estimates = estimates.assign(note=" ".join(said))
+    return posterior_table(estimates, "Term", caption, notes, fit.study.simulated)
 
 
 def effects_table(

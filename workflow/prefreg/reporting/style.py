@@ -9,8 +9,10 @@ from typing import Any
 import matplotlib
 from cycler import cycler
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from prefreg.atomic import write_bytes
+from prefreg.reporting.fonts import FONT, fonts_for
 from prefreg.reporting.records import SIMULATED
 
 # From Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
@@ -19,7 +21,7 @@ INK, GREY = "#1C2430", "#7A8491"
 
 _SETTINGS: dict[Any, Any] = {
     "text.parse_math": False,  # labels hold users' text, dollar signs included
-    "font.family": "DejaVu Sans",  # comes with matplotlib, so it is the same everywhere
+    "font.family": FONT,
     "font.size": 9,
     "text.color": INK,
     "axes.prop_cycle": cycler(color=COLOURS),
@@ -80,6 +82,10 @@ def _render(
     stamp = figure.text(
         0.995, 1, SIMULATED, visible=simulated, ha="right", va="bottom", weight="bold", c=COLOURS[1]
     )
+    texts = figure.findobj(Text)
+    families = fonts_for(text.get_text() for text in texts)[0]
+    for text in texts if families[1:] else ():
+        text.set_fontfamily(families)
     buffer = io.BytesIO()
     figure.savefig(buffer, format=kind, dpi=dpi, metadata=metadata)
     stamp.remove()

@@ -59,7 +59,7 @@ def _estimates(fit: Fit) -> list[Block]:
         "Population and other parameters": estimates[estimates["kind"] == "parameter"],
     }.items():
         if len(rows):
-            table = posterior_table(rows, "Term", "", [], simulated)
+            table = posterior_table(rows, "Term", "", fit.record.outcome_notes, simulated)
             worded = table.frame.replace({"term": dict(fit.words)})
             blocks.append(Details(summary, [replace(table, frame=worded)]))
     return blocks
