@@ -66,10 +66,11 @@ def _one_version(name: str, fit: Fit) -> Table:
         ]
     else:
         example = EXAMPLES.get(exhibit, "cooperation")
-        twin = load_fit(fit.folder.with_name(f"{example}-published"))
+        twin = fit.folder.with_name(f"{example}-published")
         caption = f"{TITLES[exhibit]}, corrected: {table.caption}"
         notes = [f"Without the chapter's {errata} (docs/errata.md); compare {exhibit}."]
-        notes += Versions(example, twin, fit).sample_notes()
+        if (twin / "study.json").exists() and (twin / "fit.json").exists():
+            notes += Versions(example, load_fit(twin), fit).sample_notes()
     notes += [*table.notes, *divergence_note(fit.record)]
     return replace(table, frame=frame, caption=caption, notes=notes, simulated=fit.study.simulated)
 
