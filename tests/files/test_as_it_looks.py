@@ -9,7 +9,7 @@ import pytest
 from prefreg.data.files import read_table
 from prefreg.data.ids import one_file, read_ids
 from prefreg.errors import InputError
-from prefreg.study.schema import DataFile
+from prefreg.study.data_file import DataFile
 
 
 def read(path, **keys):

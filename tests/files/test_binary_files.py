@@ -8,7 +8,7 @@ import pytest
 
 from prefreg.data.files import from_frame, read_table
 from prefreg.errors import InputError
-from prefreg.study.schema import DataFile
+from prefreg.study.data_file import DataFile
 
 FRAME = pd.DataFrame({"id": ["007", "8", "9"], "age": [20, np.nan, 31], "pay": [18.35, 2, 0.1]})
 WRITERS = {

@@ -166,7 +166,7 @@ def test_lists_whose_answers_hold_the_sums(draft, people):
     path = draft(people.assign(**lists))
     assert "# codes: {safe: for sure, risky: A coin toss for}" in path.read_text()
     assert "# codes: {sooner: today, later: months}" in path.read_text()
-    with pytest.raises(InputError, match="lotteries"):
+    with pytest.raises(InputError, match="`lottery` is missing"):
         load_study(path)
 
 
@@ -184,3 +184,79 @@ def test_a_panel_whose_subjects_are_numbered_within_sessions(draft):
 def test_stakes_with_decimals_ask_for_their_step(draft, people):
     text = draft(people.assign(invested=np.arange(PEOPLE) / 10)).read_text()
     assert "the largest stake is 5.9\n    step: " in text
+
+
+def formula_in(path):
+    return next(line for line in path.read_text().splitlines() if line.startswith("formula:"))
+
+
+def test_an_id_or_a_treatment_is_never_the_outcome(draft, people):
+    frame = people.drop(columns="entered").assign(
+        id=np.arange(PEOPLE), trust_treatment=np.arange(PEOPLE) // 30, boxes=np.arange(PEOPLE)
+    )
+    path = draft(frame.assign(score=np.arange(PEOPLE) % 7, sent=np.arange(PEOPLE) % 13))
+    assert "OUTCOME. Candidates: score, sent.\n" in path.read_text()
+    assert formula_in(path) == "formula: OUTCOME ~ log(1 - r) + gender + trust_treatment"
+
+
+def test_of_several_likely_outcomes_none_is_chosen(draft, people):
+    path = draft(people.assign(boxes=np.arange(PEOPLE), effort=np.arange(PEOPLE) % 17))
+    assert "Candidates: entered, effort." in path.read_text()
+
+
+@pytest.mark.parametrize(("arms", "expected"), [(6, "BCDEF"), (7, "ABCDEF")])
+def test_a_set_of_dummies_enters_whole_but_for_its_base(draft, people, arms, expected):
+    arm = np.arange(PEOPLE) % arms
+    dummies = {f"Treat{letter}": 1 * (arm == k) for k, letter in enumerate("ABCDEF")}
+    frame = people.drop(columns="gender").assign(boxes=np.arange(PEOPLE), **dummies)
+    terms = " + ".join(f"Treat{letter}" for letter in expected)
+    assert formula_in(draft(frame)) == f"formula: entered ~ log(1 - r) + {terms}"
+
+
+def test_many_numbered_arms_are_categories(draft, people):
+    frame = people.assign(boxes=np.arange(PEOPLE), arm=np.arange(PEOPLE) % 15)
+    assert formula_in(draft(frame)).endswith("+ C(arm)")
+
+
+def test_tasks_of_one_kind_are_measures_unless_they_repeat_each_other(draft, people):
+    rng = np.random.default_rng(3)
+    boxes = rng.integers(1, 99, PEOPLE)
+    frame = people.assign(
+        risk_attitude=rng.integers(0, 11, PEOPLE),
+        boxes_left=100 - boxes,
+        boxes=boxes,
+        bomb_again=rng.integers(1, 99, PEOPLE),
+    )
+    path = draft(frame[[*people, "risk_attitude", "boxes", "boxes_left", "bomb_again"]])
+    measures = load_study(path).preferences["r"].measures
+    assert [task.column for task in measures.values()] == ["boxes", "bomb_again", "risk_attitude"]
+    assert "# boxes_left may be a task" in path.read_text()
+
+
+@pytest.mark.parametrize(
+    ("column", "task"),
+    [
+        ("h_l", "holt_laury"),
+        ("G_P", "gneezy_potters"),
+        ("e_g", "eckel_grossman"),
+        ("ce_switch", "certainty_equivalent"),
+        ("pe_nsafe", "probability_equivalent"),
+        ("lossAversion", "loss_aversion"),
+        ("present_bias", "present_bias"),
+        ("staircase_risk", "risk_staircase"),
+        ("gps_patience", "time_staircase"),
+    ],
+)
+def test_a_task_is_known_by_its_name(draft, people, column, task):
+    assert (
+        f"task: {task}\n" in draft(people.assign(**{column: 1 + np.arange(PEOPLE) % 6})).read_text()
+    )
+
+
+def test_a_row_for_each_decision(draft, people):
+    wide = people.assign(**price_list("{}", 10, "safe", "risky"))
+    long = wide.melt(list(people), var_name="row", value_name="choice").sample(
+        frac=1, random_state=1
+    )
+    sample = build_sample(load_study(draft(long)))
+    assert len(sample.rows) == PEOPLE

@@ -10,7 +10,7 @@ import pytest
 from prefreg.data import limits
 from prefreg.data.files import from_frame, read_table
 from prefreg.errors import InputError
-from prefreg.study.schema import DataFile
+from prefreg.study.data_file import DataFile
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ from prefreg.data.files import read_table
 from prefreg.data.recode import covariate
 from prefreg.data.selection import build_sample
 from prefreg.errors import InputError
+from prefreg.study.data_file import DataFile
 from prefreg.study.load import study_from
-from prefreg.study.schema import DataFile
 
 CLEAN = "id,sex,âge,pay\n001,Female,21,1250.5\n01,Male,,-0.25\n1,Female,45,3\n2,Female,19,12\n"
 EXPECTED = pd.DataFrame(
@@ -168,7 +168,7 @@ def test_otree_export(load):
         (CLEAN, "d.xlsx", {}, "named as a workbook but looks like text"),
         (CLEAN, "d.rds", {}, "It reads .xlsx"),
         ("<!DOCTYPE html><html>", "d.csv", {}, "web page"),
-        ("240131_1402\t1\tglobals\tPeriod\tNumPeriods\n", "240131_1402.xls", {}, "z-Tree"),
+        ("240131_1402\t1\tglobals\tPeriod\tNumPeriods\n", "240131_1402.xls", {}, "no rows of data"),
     ],
 )
 def test_a_bad_file_gets_a_message_with_the_cause(read, content, name, keys, message):

@@ -51,7 +51,7 @@ def test_a_file_as_people_save_it(tmp_path, encoding):
         ("logit", "logti", "line 4: family: .*Did you mean 'logit'"),
         ("logit", "tobit", "Did you mean 'interval'"),
         ("bret", "brett", "line 11: .*Did you mean 'bret'"),
-        ("1e-3", "lots", "line 12: .*expected a number"),
+        ("1e-3", "10 EUR", "line 12: .*expected a number"),
         ("data:", "title:", "line 2: 'title' is given twice"),
         ("family: logit\n", "", "`family` is missing"),
         ("bret\n    box_value: 1e-3", "holt_laury", "add `coding: safe_count`"),

@@ -44,18 +44,19 @@ def fit(
     data: pd.DataFrame | None = None,
     rounds: pd.DataFrame | None = None,
     *,
+    decisions: pd.DataFrame | None = None,
     cores: int | None = None,
 ) -> "Result":
     """Fit a study, given as a study file or as a mapping with the same keys.
 
-    `data` and `rounds` replace the study's files. `cores` limits how many chains run at once,
-    which changes no number. Raises InputError before sampling if something is wrong with the
-    input, and FitError, with `diagnostics`, if the fit cannot be trusted.
+    `data`, `rounds` and `decisions` replace the study's files. `cores` limits how many chains run
+    at once, which changes no number. Raises InputError before sampling if something is wrong
+    with the input, and FitError, with `diagnostics`, if the fit cannot be trusted.
     """
     if not isinstance(study, str | os.PathLike | Mapping):
         raise InputError("The first argument is the study: a study file's path, or a mapping.")
     checked = study_from(study) if isinstance(study, Mapping) else load_study(os.fspath(study))
-    sample = build_sample(checked, data, rounds)
+    sample = build_sample(checked, data, rounds, decisions)
     problem = build_problem(checked, sample)
     parallel = max(1, min(cores or os.cpu_count() or 1, checked.sampling.chains))
     posterior = fit_problem(problem, checked.sampling, parallel)

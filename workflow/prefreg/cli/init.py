@@ -8,6 +8,7 @@ from prefreg.errors import InputError
 
 _READING = {
     "sheet": "the workbook's sheet",
+    "table": "the z-Tree table, if not subjects",
     "range": "the cells to read, header first, as in A2:M106",
     "header_row": "the row of the column names, from 1",
     "encoding": "a text file's encoding",
@@ -18,7 +19,9 @@ _READING = {
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """The command's arguments."""
-    parser.add_argument("data", type=Path, metavar="DATAFILE", help="the data to describe")
+    parser.add_argument(
+        "data", type=Path, nargs="+", metavar="DATAFILE", help="the data; several are stacked"
+    )
     parser.add_argument(
         "--out", type=Path, metavar="FILE", help="the study file (default: DATAFILE's name, here)"
     )
@@ -33,10 +36,10 @@ def run(arguments: argparse.Namespace) -> int:
     from prefreg.study.load import study_from
 
     keys = {key: getattr(arguments, key) for key in (*_READING, "missing")}
-    path = arguments.out or Path(f"{arguments.data.stem}.yaml")
+    path = arguments.out or Path(f"{arguments.data[0].stem}.yaml")
     try:
         # Through a study, so that a wrong option gets the message that a wrong key would.
-        keys["path"] = arguments.data
+        keys["path"] = arguments.data if arguments.data[1:] else arguments.data[0]
         source = study_from({"data": keys, "formula": "y ~ 1", "family": "linear"}).data
         assert source is not None
         text = write_draft(source, path)

@@ -1,18 +1,17 @@
-"""Finds each person's answers to the tasks, and applies the study's policies to them."""
+"""Applies the study's policies to people's answers, and measures those who are left."""
 
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from prefreg.data.flow import Flow, present
-from prefreg.data.ids import varies
+from prefreg.data.responses import Responses, in_columns
 from prefreg.errors import InputError
-from prefreg.expressions.column import Column
-from prefreg.expressions.matching import mentions, starts_with
-from prefreg.keys import suggest
 from prefreg.study.preference import ElicitedPreference
 from prefreg.tasks.measure import Measurement, find_faults, measure
+from prefreg.tasks.own_values import at_own_values
 from prefreg.tasks.reading import Scale
 from prefreg.tasks.task import Task
 
@@ -37,10 +36,11 @@ class _Asked(NamedTuple):
     preference: str
     measure: str
     keys: ElicitedPreference
+    responses: Responses
 
     @property
     def task(self) -> Task:
-        return self.keys.measures[self.measure]
+        return self.responses.task
 
     @property
     def scale(self) -> Scale:
@@ -62,58 +62,85 @@ class _Asked(NamedTuple):
         # Whoever is still in the sample despite a missing answer is kept.
         return "keep" if fault == "missing" else self.task.policy(fault)
 
-    def faults(self, choices: pd.DataFrame, source: str) -> pd.DataFrame:
-        return find_faults(self.task, choices, self.scale, source)
+    def faults(self, numbers: pd.DataFrame) -> pd.DataFrame:
+        return find_faults(self.task, numbers, self.scale, self.responses.source)
 
 
 def measure_preferences(
-    preferences: dict[str, ElicitedPreference], flow: Flow
+    preferences: dict[str, ElicitedPreference],
+    flow: Flow,
+    decided: Mapping[tuple[str, str], Responses],
 ) -> dict[str, dict[str, Measurement]]:
-    """Drop the people that the policies leave out, and measure the others."""
+    """Drop the people that the policies leave out, and measure the others.
+
+    `decided` has the lists with a row for each decision, by preference and measure.
+    """
     measures = [
-        _Asked(name, each, keys) for name, keys in preferences.items() for each in keys.measures
+        _Asked(name, each, keys, decided.get((name, each)) or in_columns(task, flow))
+        for name, keys in preferences.items()
+        for each, task in keys.measures.items()
     ]
-    for asked in measures:
-        choices, source = _choices(asked.task, flow)
-        _refuse_swapped_codes(asked, choices, source)
-        values = choices[asked.task.answer_columns].to_numpy()
-        flow.notes.extend(
-            asked.task.cautions(asked.name, values, asked.scale if asked.is_first else None)
-        )
+    faults = [_inspect(asked, flow) for asked in measures]
     # All drops come first, so that nobody who leaves anyway calls for a policy or is counted.
-    for name, keys in preferences.items():
-        if keys.missing == "drop":
-            own = (asked for asked in measures if asked.preference == name)
-            lacks = [asked.faults(*_choices(asked.task, flow))["missing"] for asked in own]
-            needs = " or ".join(present(task.answer_columns) for task in keys.measures.values())
-            step, rows = f"No complete answer for {name}", np.all(lacks, axis=0)[flow.person]
-            flow.drop(step, rows, needs=needs)
-    for fault in ("inconsistent", "dominated"):
-        for asked in measures:
-            if asked.policy(fault) == "drop":
-                found = asked.faults(*_choices(asked.task, flow))[fault].to_numpy()
-                flow.drop(f"{_FAULTS[fault].capitalize()} for {asked.name}", found[flow.person])
+    left = np.arange(len(flow.first_rows))
+    for step, found, needs in _drops(measures, faults):
+        flow.drop(step, found[left][flow.person], needs=needs)
+        left = left[~found[left]]
     measurements: dict[str, dict[str, Measurement]] = {name: {} for name in preferences}
-    for asked in measures:
-        choices, source = _choices(asked.task, flow)
-        for fault, found in asked.faults(choices, source).items():
-            if found.any():
-                flow.notes.append(_account_for(asked, str(fault), found, source))
-        if choices.isna().all(axis=None):
-            raise InputError(f"{flow.table[asked.task.answer_columns[0]].place()} has no answers.")
-        measurements[asked.preference][asked.measure] = measure(
-            asked.task, choices, asked.scale, asked.keys.limits if asked.is_first else None, source
-        )
+    for asked, table in zip(measures, faults, strict=True):
+        for fault, who in table.iloc[left].items():
+            if who.any():
+                flow.notes.append(_account_for(asked, str(fault), who))
+        measurements[asked.preference][asked.measure] = _measured(asked, flow, measurements)
     return measurements
 
 
-def _refuse_swapped_codes(asked: _Asked, choices: pd.DataFrame, source: str) -> None:
+def _inspect(asked: _Asked, flow: Flow) -> pd.DataFrame:
+    """Each person's faults, with notes on whatever is doubtful."""
+    task, numbers = asked.task, asked.responses.of(flow)
+    faults = asked.faults(numbers)
+    if task.options and task.answer_codes and faults["inconsistent"].any():
+        swapped = numbers.assign(**{name: 1 - numbers[name] for name in task.answer_columns})
+        _refuse_swapped_codes(asked, faults, asked.faults(swapped))
+    if not task.parameter_columns:
+        population = asked.scale if asked.is_first else None
+        flow.notes.extend(task.cautions(asked.name, numbers.to_numpy(), population))
+    return faults
+
+
+def _drops(
+    measures: list[_Asked], faults: list[pd.DataFrame]
+) -> Iterator[tuple[str, np.ndarray, str]]:
+    """Each step's name, the people whom it drops, and a filter that would do the same."""
+    both = list(zip(measures, faults, strict=True))
+    for name, keys in {asked.preference: asked.keys for asked in measures}.items():
+        if keys.missing == "drop":
+            lacks = [table["missing"] for asked, table in both if asked.preference == name]
+            tasks = list(keys.measures.values())
+            needs = " or ".join(present(task.answer_columns) for task in tasks)
+            in_rows = any(task.decisions for task in tasks)
+            yield f"No complete answer for {name}", np.all(lacks, axis=0), "" if in_rows else needs
+    for fault in ("inconsistent", "dominated"):
+        for asked, table in both:
+            if asked.policy(fault) == "drop":
+                yield f"{_FAULTS[fault].capitalize()} for {asked.name}", table[fault].to_numpy(), ""
+
+
+def _measured(asked: _Asked, flow: Flow, earlier: dict[str, dict[str, Measurement]]) -> Measurement:
+    task, numbers, source = asked.task, asked.responses.of(flow), asked.responses.source
+    if numbers[task.answer_columns].isna().all(axis=None):
+        raise InputError(f"{source}, column '{task.main_column}' has no answers.")
+    limits = asked.keys.limits if asked.is_first else None
+    found = measure(task, numbers, asked.scale, limits, source)
+    if not task.shown_at_own_values:
+        return found
+    others = [next(iter(earlier[name].values())) for name in task.depends_on.values()]
+    return at_own_values(task, found, others)
+
+
+def _refuse_swapped_codes(asked: _Asked, *faults: pd.DataFrame) -> None:
     """Every policy for inconsistent answers would hide this, and `count` would reverse the sign."""
-    if not (asked.task.options and asked.task.answer_codes):
-        return
-    stated, swapped = (
-        asked.faults(each, source)["inconsistent"].sum() for each in (choices, 1 - choices)
-    )
+    stated, swapped = (table["inconsistent"].sum() for table in faults)
     # Random answers are inconsistent either way, and the excess is then under 4 standard errors.
     if stated > 2 * swapped and stated - swapped > 4 * np.sqrt(stated + swapped):
         raise InputError(
@@ -123,7 +150,7 @@ def _refuse_swapped_codes(asked: _Asked, choices: pd.DataFrame, source: str) -> 
         )
 
 
-def _account_for(asked: _Asked, fault: str, found: pd.Series, source: str) -> str:
+def _account_for(asked: _Asked, fault: str, found: pd.Series) -> str:
     """A note on the people kept despite a fault, or a request for a policy."""
     task, policy = asked.task, asked.policy(fault)
     count = f"{found.sum():,} of {len(found):,} people gave {_FAULTS[fault]} for {asked.name}"
@@ -134,43 +161,6 @@ def _account_for(asked: _Asked, fault: str, found: pd.Series, source: str) -> st
         options.insert(0, "mistakes")
     lines = " or ".join(f"`{fault}: {option}`" for option in [*options, "drop"])
     raise InputError(
-        f"{count}, first in {source}, column '{task.answer_columns[0]}', row "
+        f"{count}, first in {asked.responses.source}, column '{task.main_column}', row "
         f"{found.index[found.to_numpy()][0]}. Under `{asked.section}`, add {lines}."
     )
-
-
-def _choices(task: Task, flow: Flow) -> tuple[pd.DataFrame, str]:
-    """The task's columns as numbers, with a row for each person, and the file they are in."""
-    person, first = flow.person, flow.first_rows
-    numbers = {}
-    for name in reversed(task.answer_columns):
-        column = flow.table[name]
-        if len(first) < len(person) and (differs := varies(column.cells, person)).any():
-            raise InputError(
-                f"{column.place(differs)}: the answer differs from the same person's in row "
-                f"{column.cells.index[first[person[differs][0]]]}. A task has one answer for each "
-                "person: check `id`, or choose rows with `keep`."
-            )
-        column = column.take(first)
-        if task.answer_codes:
-            numbers[name] = _options_taken(column, task.answer_codes)
-        else:
-            numbers[name] = column.numbers()
-    return pd.DataFrame(numbers, column.cells.index), column.about.source
-
-
-def _options_taken(column: Column, codes: dict[str, float]) -> np.ndarray:
-    # The longest code goes first, in case it starts with a shorter.
-    ordered = sorted(codes, key=len, reverse=True)
-    numbers = [codes[code] for code in ordered]
-    taken = np.select([starts_with(column, code) for code in ordered], numbers, np.nan)
-    mentioned = [mentions(column, code) for code in ordered]
-    only_one = np.isnan(taken) & (np.sum(mentioned, axis=0) == 1)
-    taken = np.where(only_one, np.select(mentioned, numbers), taken)
-    if (other := np.isnan(taken) & ~column.missing).any():
-        value = column.shown(other)
-        raise InputError(
-            f"{column.place(other)}: '{value}' is none of the answers that the task lists. "
-            f"{suggest(value, codes)}"
-        )
-    return taken

@@ -8,13 +8,25 @@ from prefreg.data import exports, limits
 from prefreg.data.dataset import Dataset
 from prefreg.data.formats.frame import numbered
 from prefreg.data.formats.recognise import format_of
+from prefreg.data.stacking import stacked
 from prefreg.errors import InputError
 from prefreg.expressions.cells import as_text, loose, tidy
-from prefreg.study.schema import DataFile
+from prefreg.study.data_file import DataFile
 
 
 def read_table(source: DataFile) -> Dataset:
-    """The table in a data file."""
+    """The table in a data file, or in a stack of them."""
+    if source.below is None:
+        return _read_file(source)
+    files, cells = [], 0
+    for path in source.paths:
+        files.append(_read_file(source.model_copy(update={"path": path})))
+        cells += files[-1].cells.size
+        limits.refuse_past(limits.MAX_CELLS, cells, "cells", f"The stack up to {path.name}")
+    return stacked(files, source.paths, source.file_column)
+
+
+def _read_file(source: DataFile) -> Dataset:
     name = source.path.name
     try:
         found = format_of(source)

@@ -1,4 +1,4 @@
-"""Who each row belongs to, within a file and across two."""
+"""Who each row belongs to, within a file and across several."""
 
 import re
 from collections.abc import Iterable
@@ -44,30 +44,29 @@ def one_file(data: Dataset, key: str = "data") -> JoinedFiles:
     return JoinedFiles([JoinedFile(key, data, every)], every)
 
 
-def two_files(
-    people: Dataset, rounds: Dataset, id_name: str, rounds_id_name: str
+def with_people(
+    table: JoinedFiles, own_id: str, key: str, people: Dataset, id_name: str
 ) -> tuple[JoinedFiles, int]:
-    """Each round beside its person's row, and the number of people who have no round.
+    """Each row beside its person's row in `people`, and the number of people who have none.
 
     An id that is twice in `people` is joined twice, since a filter may yet remove one.
     """
-    ours, theirs = read_ids(one_file(people), id_name), read_ids(one_file(rounds), rounds_id_name)
-    _refuse_near_misses(ours, theirs)
-    known = pd.DataFrame({"id": ours.cells.array, "data": np.arange(len(ours.cells))}).dropna()
+    ours, theirs = read_ids(one_file(people), id_name), read_ids(table, own_id)
+    refuse_near_misses(ours, theirs)
+    known = pd.DataFrame({"id": ours.cells.array, "person": np.arange(len(ours.cells))}).dropna()
     if theirs.cells.map(ours.cells.value_counts()).sum() > MAX_JOINED_ROWS:
         refuse_repeats(ours.take(~ours.missing), "Give each person one row there.")
-    pairs = pd.DataFrame({"id": theirs.cells.array, "rounds": np.arange(len(theirs.cells))})
-    pairs = pairs.merge(known, how="left", on="id").fillna({"data": -1})
-    parts = [
-        JoinedFile(key, data, pairs[key].to_numpy(np.intp))
-        for key, data in (("rounds", rounds), ("data", people))
-    ]
-    table = JoinedFiles(parts, np.arange(len(pairs)))
-    table.columns[id_name] = theirs.take(parts[0].positions)
-    return table, len(set(ours.distinct()).difference(theirs.distinct()))
+    pairs = pd.DataFrame({"id": theirs.cells.array, "row": np.arange(len(theirs.cells))})
+    pairs = pairs.merge(known, how="left", on="id").fillna({"person": -1})
+    row = pairs["row"].to_numpy(np.intp)
+    parts = [JoinedFile(part.key, part.data, part.positions[row]) for part in table.parts]
+    parts.append(JoinedFile(key, people, pairs["person"].to_numpy(np.intp)))
+    joined = JoinedFiles(parts, np.arange(len(pairs)), {id_name: theirs.take(row)})
+    return joined, len(set(ours.distinct()).difference(theirs.distinct()))
 
 
-def _refuse_near_misses(ours: Column, theirs: Column) -> None:
+def refuse_near_misses(ours: Column, theirs: Column) -> None:
+    """Two files' ids must meet, and not by a hair fail to."""
     one, other = set(ours.distinct()), set(theirs.distinct())
     unmatched = {loose(each).lstrip("0"): each for each in sorted(one - other)}
     for each in sorted(other - one):

@@ -1,8 +1,9 @@
-"""One or two files seen as a single table, in which every cell knows where it came from."""
+"""Files seen as a single table, in which every cell knows where it came from."""
 
 import ast
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from functools import partial, reduce
 
 import numpy as np
 import pandas as pd
@@ -22,7 +23,7 @@ Positions = NDArray[np.intp]
 class JoinedFile:
     """A file, and the row of it that each row of the table draws on (-1 for none)."""
 
-    key: str  # "data" or "rounds"
+    key: str  # the study's key for it
     data: Dataset
     positions: Positions
 
@@ -108,7 +109,11 @@ class JoinedFiles:
         key, _, own = name.partition(".")
         holders = {part.key: same_names(own, part.data.cells.columns) for part in self.parts}
         if len(holders) > 1 and (found := holders.get(key.lower(), [])):
-            return [f"{key.lower()}.{each}" for each in found] if all(holders.values()) else found
+            return (
+                [f"{key.lower()}.{each}" for each in found]
+                if sum(map(bool, holders.values())) > 1
+                else found
+            )
         return [name] if name.startswith("lag(") and self.lagged else []
 
     def _from_files(self, name: str) -> Column:
@@ -121,16 +126,17 @@ class JoinedFiles:
         if not copies:
             key, _, own = name.partition(".")
             return next(part for part in self.parts if part.key == key).column(own, use)
-        return copies[0] if len(copies) == 1 else _agreed(*copies)
+        keys = [part.key for part in self.parts if same_names(name, part.data.cells.columns)]
+        return reduce(partial(_agreed, keys), copies)
 
 
-def _agreed(rounds: Column, people: Column) -> Column:
+def _agreed(keys: list[str], rounds: Column, people: Column) -> Column:
     """A column that both files have."""
     if (differ := ~rounds.missing & ~people.missing & ~same_cells(rounds, people)).any():
         raise InputError(
             f"{rounds.place(differ)} has '{rounds.shown(differ)}', but {people.place(differ)} "
             f"has '{people.shown(differ)}' for the same person. Say which you mean: write "
-            f"`rounds.{rounds.name}` or `data.{people.name}`, in backticks in a formula."
+            f"`{keys[0]}.{rounds.name}` or `{keys[-1]}.{people.name}`, in backticks in a formula."
         )
     if not (rounds.is_numeric and people.is_numeric):
         rounds, people = rounds.text(), people.text()

@@ -23,15 +23,16 @@ _UNLESS = "or, if every row is a different person, add `random_effect: false`."
 def refuse_duplicates(study: Study, flow: Flow, answers: list[str]) -> None:
     """A panel needs `id`, and the file of people one row for each."""
     table = flow.table
-    if len(table.parts) > 1:
-        people = table.parts[1]
+    for people in table.parts[1:]:
         positions, first = np.unique(people.positions[table.kept], return_index=True)
         cells = flow.ids.cells.iloc[first].set_axis(people.data.cells.index[positions])
         listed = Column(cells.rename(study.id), Metadata(people.data.source))
         ids.refuse_repeats(listed, "Give each person one row there, or choose one with `keep`.")
-    elif study.random_effect is None and study.id:
+    if study.random_effect is not None or table.parts[0].key == "rounds":
+        return
+    if study.id:
         _refuse_copies(flow)
-    elif study.random_effect is None:
+    else:
         _refuse_hidden_panel(flow, answers)
 
 

@@ -10,6 +10,7 @@ from prefreg.data import ids
 from prefreg.data.answers import measure_preferences
 from prefreg.data.cautions import about_formula
 from prefreg.data.dataset import Dataset
+from prefreg.data.decisions import gather, leave_outcome_rows
 from prefreg.data.derived import derive, link_derived
 from prefreg.data.files import from_frame, read_table
 from prefreg.data.flow import Flow, present
@@ -19,17 +20,23 @@ from prefreg.data.no_answer import refuse_no_answer
 from prefreg.data.outcome_column import outcome_bounds, outcome_column
 from prefreg.data.recode import covariate, recode
 from prefreg.data.repeats import refuse_duplicates
+from prefreg.data.responses import Responses
 from prefreg.data.sample import Sample
 from prefreg.data.variables import Usage, find_spellings, refuse_cut_formula, respelt, usage_of
 from prefreg.errors import InputError
 from prefreg.expressions.column import Column
+from prefreg.expressions.formula import read_formula
 from prefreg.expressions.syntax import names_in, parse
 from prefreg.families import FAMILIES
-from prefreg.study.schema import DataFile, Study
+from prefreg.study.data_file import DataFile
+from prefreg.study.schema import Study
 
 
 def build_sample(
-    study: Study, data: pd.DataFrame | None = None, rounds: pd.DataFrame | None = None
+    study: Study,
+    data: pd.DataFrame | None = None,
+    rounds: pd.DataFrame | None = None,
+    decisions: pd.DataFrame | None = None,
 ) -> Sample:
     """Read, join, recode, derive, filter and measure. DataFrames replace the study's files."""
     table, notes = _read(study, data, rounds)
@@ -38,17 +45,19 @@ def build_sample(
     study = respelt(study, spellings)
     usage = usage_of(study)
     answers = [name for task in study.preferences.values() for name in task.answer_columns]
-    for name in answers:
+    parameters = [name for each in study.preferences.values() for name in each.parameter_columns]
+    for name in answers + parameters:
         table.find(name)
-    flow = _identify(study, table, answers, notes)
+    flow = _identify(study, table, answers + parameters, notes)
     for text in study.keep:
         met = table.evaluate(node := parse(text), as_condition=True).numbers()
         lacking = [name for name in names_in(node) if table.has(name) and table[name].missing.any()]
         flow.drop(f"Missing a value for {text}", np.isnan(met), needs=present(lacking))
         flow.drop(f"Keep {text}", met[~np.isnan(met)] == 0, always_list=True)
+    decided = _gather_decisions(study, usage, flow, decisions)
     refuse_duplicates(study, flow, answers)
     _drop_incomplete(study, usage, flow)
-    measurements = measure_preferences(study.preferences, flow)
+    measurements = measure_preferences(study.preferences, flow, decided)
     flow.refuse_heavy_losses()
 
     person, order = flow.person, np.argsort(flow.person, kind="stable")
@@ -74,15 +83,45 @@ def build_sample(
 def _read(
     study: Study, data: pd.DataFrame | None, rounds: pd.DataFrame | None
 ) -> tuple[JoinedFiles, list[str]]:
-    people = _file_or_frame(study.data, data, "data")
-    if rounds is None and study.rounds is None:
-        return ids.one_file(people), []
-    if not study.id:
-        raise InputError("The study needs `id`, the column that joins `data` and `rounds`.")
-    repeated = _file_or_frame(study.rounds, rounds, "rounds")
-    table, absent = ids.two_files(people, repeated, study.id, study.rounds_id or study.id)
-    note = f"People in {people.source} with no row in {table.source}: {absent}."
-    return table, [note] if absent else []
+    files = {"data": _file_or_frame(study.data, data, "data")}
+    if rounds is not None or study.rounds:
+        if not study.id:
+            raise InputError("The study needs `id`, the column that joins `data` and `rounds`.")
+        files = {"rounds": _file_or_frame(study.rounds, rounds, "rounds")} | files
+    if study.covariates:
+        files["covariates"] = read_table(study.covariates)
+    first, *others = files
+    table, notes = ids.one_file(files[first], first), []
+    for key in others:
+        own_id = study.rounds_id if key == "data" and study.rounds_id else study.id
+        table, absent = ids.with_people(table, str(own_id), key, files[key], str(study.id))
+        if absent:
+            notes.append(f"People in {files[key].source} with no row in {table.source}: {absent}.")
+    return table, notes
+
+
+def _gather_decisions(
+    study: Study, usage: Usage, flow: Flow, frame: pd.DataFrame | None
+) -> dict[tuple[str, str], Responses]:
+    """By preference and measure, from a file of their own or from among the outcome's rows."""
+    table = flow.table
+    if frame is not None or study.decisions:
+        table = ids.one_file(_file_or_frame(study.decisions, frame, "decisions"))
+    found = {
+        (name, measure): gather(task, task.decisions, table, str(study.id), flow)
+        for name, preference in study.preferences.items()
+        for measure, task in preference.measures.items()
+        if task.decisions
+    }
+    if table is not flow.table:
+        flow.notes.extend(table.parts[0].data.notes)
+    elif found:
+        choices = [responses.task.main_column for responses in found.values()]
+        outcome = [study.outcome.lower, study.outcome.upper]
+        outcome = outcome if study.outcome.lower else [*read_formula(study.formula)[0].columns]
+        outcome_columns = [name for name in usage.columns if name in outcome]
+        leave_outcome_rows(flow, choices, outcome_columns, usage.columns)
+    return found
 
 
 def _file_or_frame(source: DataFile | None, frame: pd.DataFrame | None, key: str) -> Dataset:

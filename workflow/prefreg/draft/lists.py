@@ -1,17 +1,21 @@
-"""Finds price lists that were recorded with one column for each row."""
+"""Finds price lists that were recorded choice by choice."""
 
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
 
+from prefreg.draft.roles import is_whole, words
 from prefreg.expressions.cells import as_text
 
 MIN_ROWS = 4
 _OPTION = re.compile(r"(?:option|lottery|gamble|plan|choice) \w\b|[^:]+(?=:)", re.IGNORECASE)
+_PLACE = re.compile(r"\b(?:row|line|item|question|decision)\b")
+_CHOICE = re.compile(r"\b(?:choice|chose\w*|decision|answer|option|safe|risky|sooner|later)\b")
 _WORDS = re.compile(r"\b[^\W\d_]+(?: [^\W\d_]+)*\b")
 
 
@@ -22,6 +26,9 @@ class RowList:
     columns: list[str]
     options: tuple[str, str]  # the one that is commoner at the top comes first
     shares: tuple[float, float]  # who chose that one, in the first row and in the last
+    counts: pd.Series  # how often each person chose it
+    rows: int
+    row_column: str | None = None  # if there is a row for each decision
 
 
 def find_lists(table: pd.DataFrame) -> list[RowList]:
@@ -37,6 +44,22 @@ def find_lists(table: pd.DataFrame) -> list[RowList]:
             runs = _runs(table, sorted(left, key=_numbers_in), option)
             lists += filter(None, map(_as_list, runs))
     return lists
+
+
+def find_decisions(table: pd.DataFrame, person: list[str]) -> Iterator[RowList]:
+    """Lists with a row for each decision, numbered within each person."""
+    places = [name for name in table if _PLACE.search(words(name)) and is_whole(table[name])]
+    choices = [n for n in table if _CHOICE.search(words(n)) and table[n].nunique() == 2]
+    for place, choice in product(places, choices) if person else ():
+        rows = table.dropna(subset=[*person, place, choice])
+        if (
+            len(rows)
+            and rows[place].nunique() <= 50
+            and not rows.duplicated([*person, place]).any()
+        ):
+            texts = rows.assign(**{choice: rows[choice].map(as_text)})
+            if found := _as_list(texts.pivot(index=person, columns=place, values=choice)):
+                yield replace(found, columns=[choice], row_column=place, counts=pd.Series())
 
 
 def _numbers_in(name: str) -> list[int]:
@@ -82,4 +105,6 @@ def _as_list(run: pd.DataFrame) -> RowList | None:
     # A battery of yes-or-no questions has neither a trend nor single switches.
     if abs(top - bottom) < 0.3 or (np.diff(chose).sum(axis=1) <= 1).mean() < 0.4:
         return None
-    return RowList(list(run.columns), (first, second), (top, bottom))
+    return RowList(
+        list(run.columns), (first, second), (top, bottom), (run == first).sum(axis=1), run.shape[1]
+    )

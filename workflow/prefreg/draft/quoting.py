@@ -28,4 +28,4 @@ def one_line(text: str, width: int = 100) -> str:
 
 def entry(line: str, comment: str) -> str:
     """A line with its comment."""
-    return f"{line:<32}  # {one_line(comment, 200)}"
+    return f"{line:<32}  # {one_line(comment, 240)}"

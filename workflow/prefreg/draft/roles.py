@@ -1,12 +1,15 @@
 """Which columns look like an id, an outcome and covariates."""
 
 import re
+from collections.abc import Collection
 
+import numpy as np
 import pandas as pd
 
 from prefreg.data.ids import round_columns
 
-MAX_CATEGORIES = 11
+MAX_CATEGORIES = 11  # of an ordered outcome
+MAX_ARMS = 30
 
 _ID = re.compile(
     r"(?:(?:participant|subject|subj|respondent|person|worker) ?)?[pu]?id"
@@ -14,14 +17,16 @@ _ID = re.compile(
 )
 _OUTCOME = re.compile(
     r"\b(?:outcome|y|enter(?:ed)?|entry|compet\w*|trust\w*|cooperat\w*|contribut\w*|donat\w*"
-    r"|effort|insur\w*|adopt\w*|choice|decision)\b"
+    r"|effort|insur\w*|adopt\w*|bid)\b"
 )
-_COVARIATE = re.compile(r"\b(?:gender|genre|sexe?|sexo|female|male|woman|age|edad|treat\w*)\b")
+_TREATMENT = re.compile(r"\b(?:treat\w*|trt|arm|condition)\b")
+_GENDER = re.compile(r"\b(?:gender|genre|sexe?|sexo|female|male|woman)\b")
 _AGE = re.compile(r"\b(?:age|edad)\b")
 # What survey platforms record about a response, as opposed to the answers in it.
 _BOOKKEEPING = re.compile(
-    r"^(?:participant |location|recipient|unnamed)|\b(?:id|session|subsession|round|period|status"
-    r"|finished|progress|duration|consent|payoff|date|year|click|submit)\b"
+    r"^(?:participant |location|recipient|unnamed)|\b(?:(?:sub)?(?:session|group|subject)?id"
+    r"|session|subsession|group|row|file|part|round|period|status|finished|progress|duration|consent"
+    r"|payoff|date|year|click|submit)\b"
 )
 
 
@@ -39,8 +44,9 @@ def is_whole(column: pd.Series) -> bool:
 def find_id(table: pd.DataFrame, task_columns: list[str]) -> list[str]:
     """The columns that tell people apart: each has one answer, and at most one row in a round."""
     named = [name for name in table.columns if _ID.fullmatch(words(name))]
-    sessions = [name for name in table.columns if words(name).startswith("session")]
+    sessions = [name for name in table.columns if words(name).startswith(("session", "file"))]
     rounds = round_columns(table.columns)[:1]
+    rounds += ["Part"] * bool(rounds and "Part" in table)  # z-Tree counts periods within parts
     singly = [[name] for name in named]
     # A subject's number often starts again in each session.
     for names in singly + [[session, name] for session in sessions[:1] for name in named]:
@@ -52,36 +58,69 @@ def find_id(table: pd.DataFrame, task_columns: list[str]) -> list[str]:
     return [str(first.name)] if serial and first.name not in task_columns else []
 
 
-def find_covariates(table: pd.DataFrame) -> list[str]:
-    """Gender, age and treatment, where a regression could use them as they stand."""
-    found = []
-    for name, column in table.items():
-        values = column.dropna().unique()
-        usable = len(values) > 1 and (column.dtype == float or len(values) <= MAX_CATEGORIES)
-        if usable and (_COVARIATE.search(words(str(name))) or _holds(column, "female", "male")):
-            found.append(str(name))
-    return found[:4]
+def find_covariates(table: pd.DataFrame, labelled: Collection[str]) -> dict[str, bool]:
+    """Treatment, gender and age, and whether the numbers of each stand for categories."""
+    named = [name for name in map(str, table) if _is_covariate(table[name])]
+    stems = {_stem(name) for name in named if _is_dummy(table[name])}
+    found = {
+        name: table[name].dtype == float
+        and not _is_dummy(table[name])
+        and (name in labelled or not _AGE.search(words(name)))
+        for name in map(str, table)
+        if name in named or (_is_dummy(table[name]) and _stem(name) in stems)
+    }
+    return {name: found[name] for name in _independent(table, found)}
 
 
-def is_coded(column: pd.Series) -> bool:
-    """Whether a covariate's numbers stand for categories, between which a slope means nothing."""
-    few = is_whole(column) and column.nunique() <= MAX_CATEGORIES
-    dummy = column.dropna().isin([0, 1]).all()
-    return few and not dummy and not _AGE.search(words(str(column.name)))
+def _is_covariate(column: pd.Series) -> bool:
+    name, count = words(str(column.name)), column.nunique()
+    if count < 2 or column.count() < len(column) / 2:
+        return False
+    if _AGE.search(name) and column.dtype == float:
+        return True
+    named = any(pattern.search(name) for pattern in (_TREATMENT, _GENDER, _AGE))
+    few = count <= MAX_ARMS and (column.dtype != float or is_whole(column))
+    return few and (named or _holds(column, "female", "male"))
 
 
-def find_outcome(table: pd.DataFrame) -> str | None:
-    """A column named like an outcome, or else the first yes-or-no answer, or else any number."""
-    candidates = [
+def _is_dummy(column: pd.Series) -> bool:
+    return set(column.dropna().unique()) == {0, 1}
+
+
+def _stem(name: str) -> str:
+    """What the names of a set of dummies share: "treat" in TreatA."""
+    return words(name).partition(" ")[0] if "." not in name else words(name).rpartition(" ")[0]
+
+
+def _independent(table: pd.DataFrame, coded: dict[str, bool]) -> list[str]:
+    """Without what later columns already say. So the first of a set of dummies is the base."""
+    rows = table[list(coded)].drop_duplicates().head(2000)
+    design, kept = np.ones((len(rows), 1)), []
+    for name in reversed(coded):
+        column = rows[name]
+        if coded[name] or column.dtype != float:
+            column = pd.get_dummies(column, drop_first=True, dtype=float)
+        wider = np.column_stack([design, column.where(rows[name].notna(), axis=0)])
+        if np.linalg.matrix_rank(wider[~np.isnan(wider).any(axis=1)]) == wider.shape[1]:
+            design = wider
+            kept.append(name)
+    return kept[::-1]
+
+
+def outcome_candidates(table: pd.DataFrame) -> list[str]:
+    """Columns that could be an outcome: no id, treatment or characteristic of the person."""
+    excluded = (_BOOKKEEPING, _TREATMENT, _GENDER, _AGE)
+    return [
         name
-        for name in table.columns
-        if family_of(table[name]) and not _BOOKKEEPING.search(words(name))
+        for name in map(str, table)
+        if family_of(table[name])
+        and not (_ID.fullmatch(words(name)) or any(each.search(words(name)) for each in excluded))
     ]
-    return min(
-        candidates,
-        key=lambda name: (not _OUTCOME.search(words(name)), table[name].nunique() > 2),
-        default=None,
-    )
+
+
+def named_as_outcome(name: str) -> bool:
+    """In an oTree export only the field counts, since the app's name is on all its columns."""
+    return bool(_OUTCOME.search(words(name.rpartition(".")[2])))
 
 
 def family_of(column: pd.Series) -> str | None:

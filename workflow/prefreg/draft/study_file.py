@@ -1,21 +1,24 @@
 """Writes a first study file for a data file."""
 
 import os
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable
 from pathlib import Path
 
 import pandas as pd
 
-from prefreg.data.dataset import Dataset
 from prefreg.data.files import read_table
 from prefreg.draft import roles
-from prefreg.draft.quoting import entry, one_line, scalar, term
-from prefreg.draft.recognition import UNKNOWN, TaskDraft, find_tasks
+from prefreg.draft.inventory import inventory
+from prefreg.draft.quoting import entry, one_line, scalar
+from prefreg.draft.recognition import TaskDraft, find_tasks
+from prefreg.draft.regression import listed, regression
 from prefreg.errors import InputError
-from prefreg.expressions.cells import as_text
-from prefreg.study.schema import DataFile
+from prefreg.study.data_file import DataFile
+from prefreg.tasks import TASKS
 
-MAX_LISTED = 500  # columns
+MAX_MEASURES = 6
+_LIKE_A_TASK = re.compile(r"risk|loss|lotter|gambl|switch|choice|patien|discount")
 
 
 def write_draft(source: DataFile, path: Path) -> str:
@@ -35,64 +38,97 @@ def draft_study(source: DataFile, folder: Path) -> str:
     """The text of a study file that is to be kept in `folder`."""
     data = read_table(source)
     table = data.frame()
-    tasks = find_tasks(table, {name: about.question for name, about in data.described.items()})
+    questions = {name: about.question for name, about in data.described.items()}
+    tasks, possible = find_tasks(table, questions, roles.find_id(table, []))
     preferences = _preferences(tasks, table)
-    answers = [column for task in preferences.values() for column in task.columns]
-    identifier = roles.find_id(table, answers)
-    named = ", ".join(map(scalar, identifier))
-    taken = {*identifier, *(column for task in tasks for column in task.columns)}
+    used = [task for measures in preferences.values() for task in measures]
+    possible += [task for task in tasks if not any(task is each for each in used)]
+    identifier = roles.find_id(table, [c for t in used if not t.score.empty for c in t.columns])
+    taken = {*identifier, *(column for task in tasks + possible for column in task.columns)}
     # A formula has no way to name a column with a backtick in it.
     others = table[[name for name in table.columns if name not in taken and "`" not in name]]
-
+    labelled = [name for name, about in data.described.items() if about.labels]
+    regressors = [measures[0].regressor(name) for name, measures in preferences.items()]
     lines = [
         "# Settle each FILL IN, confirm each CHECK, then run `prefreg check` on this file.",
         "",
         *_data(source, folder),
-        entry(
-            f"id: [{named}]" if identifier[1:] else f"id: {named}",
-            "CHECK: rows with the same id are one person",
-        )
-        if identifier
-        else entry("# id:", "needed if a person has several rows"),
+        _id(identifier),
         "",
-        *_regression(others, [task.regressor(name) for name, task in preferences.items()]),
+        *regression(others, labelled, regressors or [_unused("r", table.columns)]),
         "",
         "preferences:",
-    ]
-    for name, task in preferences.items():
-        lines += [f"  {name}:", *(f"    {line}" for line in task.lines)]
-    lines += [
-        f"# {one_line(task.columns[0], 60)} may also be a task: {task.task}."
-        for task in tasks
-        if task not in preferences.values()
-    ][:10]
-    lines += [
+        *_indented(_measured(preferences) if preferences else _unknown(table)),
+        *(f"# {one_line(t.columns[0], 60)} may be a task: {t.task}." for t in possible[:10]),
         "",
         "# Optional, for example:",
         "# recode: {gender: {Other: null}}",
         "# derive: {age: 2025 - year_of_birth}",
         "# keep: [age >= 18]",
         "",
-        *_inventory(table, data),
+        *inventory(table, data),
     ]
     return "\n".join(lines) + "\n"
 
 
-def _preferences(tasks: list[TaskDraft], table: pd.DataFrame) -> dict[str, TaskDraft]:
-    """The first risk task and the first time task, under names that no column has."""
-    columns = {column.casefold() for column in table.columns}
-    chosen: dict[str, TaskDraft] = {}
-    for task in sorted(tasks, key=lambda task: task.preference != "r") or [UNKNOWN]:
-        name = task.preference
-        while name in columns:
-            name += "_task"
-        chosen.setdefault(name, task)
-    return chosen
+def _preferences(tasks: list[TaskDraft], table: pd.DataFrame) -> dict[str, list[TaskDraft]]:
+    """The tasks by what they measure, in the order in which preferences depend on each other."""
+    preferences: dict[str, list[TaskDraft]] = {}
+    for task in sorted(
+        tasks, key=lambda task: (task.preference != "r", task.preference != "delta")
+    ):
+        name = _unused(task.preference, table.columns)
+        if name in preferences or TASKS[task.task].direction_known:
+            preferences.setdefault(name, []).append(task)
+    return {name: measures[:MAX_MEASURES] for name, measures in preferences.items()}
+
+
+def _unused(name: str, taken: Iterable[str]) -> str:
+    taken = {each.casefold() for each in taken}
+    while name in taken:
+        name += "_task"
+    return name
+
+
+def _measured(preferences: dict[str, list[TaskDraft]]) -> list[str]:
+    lines = []
+    for name, measures in preferences.items():
+        keys = measures[0].lines
+        if measures[1:]:
+            keys = [entry("measures:", "CHECK: these measure one thing; the first sets its units")]
+            for at, task in enumerate(measures):
+                earlier = sum(other.task == task.task for other in measures[:at])
+                title = f"{task.task}_{earlier + 1}" if earlier else task.task
+                keys += _indented([f"{title}:", *_indented(task.lines)])
+        lines += [f"{name}:", *_indented(keys)]
+    return lines
+
+
+def _unknown(table: pd.DataFrame) -> list[str]:
+    named = [name for name in table if _LIKE_A_TASK.search(roles.words(name))]
+    keys = [
+        entry("task:", f"FILL IN: {', '.join(sorted(TASKS))}"),
+        entry("column:", f"FILL IN: the column with the choice.{listed(named)}"),
+    ]
+    return [f"{_unused('r', table.columns)}:", *_indented(keys)]
+
+
+def _indented(lines: list[str]) -> list[str]:
+    return [f"  {line}" for line in lines]
+
+
+def _id(columns: list[str]) -> str:
+    if not columns:
+        return entry("# id:", "needed if a person has several rows")
+    named = ", ".join(map(scalar, columns))
+    line = f"id: [{named}]" if columns[1:] else f"id: {named}"
+    return entry(line, "CHECK: rows with the same id are one person")
 
 
 def _data(source: DataFile, folder: Path) -> list[str]:
-    path = scalar(Path(os.path.relpath(source.path, folder)).as_posix())
-    keys = source.model_dump(exclude_defaults=True, exclude={"path"})
+    path = ", ".join(scalar(Path(os.path.relpath(p, folder)).as_posix()) for p in source.paths)
+    path = path if source.below is None else f"[{path}]"
+    keys = source.model_dump(exclude_defaults=True, exclude={"path", "below"})
     if not keys:
         return [entry(f"data: {path}", "relative to this file")]
     values = {
@@ -101,67 +137,3 @@ def _data(source: DataFile, folder: Path) -> list[str]:
     if source.missing:
         values["missing"] = f"[{', '.join(map(scalar, source.missing))}]"
     return ["data:", f"  path: {path}", *(f"  {key}: {value}" for key, value in values.items())]
-
-
-def _regression(table: pd.DataFrame, regressors: list[str]) -> list[str]:
-    covariates = roles.find_covariates(table)
-    outcome = roles.find_outcome(table.drop(columns=covariates))
-    terms = [
-        f"C({term(name)})" if roles.is_coded(table[name]) else term(name) for name in covariates
-    ]
-    formula = f"{term(outcome or 'OUTCOME')} ~ {' + '.join([*regressors, *terms])}"
-    family = roles.family_of(table[outcome]) if outcome else "logit"
-    plain = formula.isascii() and "`" not in formula
-    return [
-        "# CHECK: the outcome and the covariates are guesses. The columns are listed below."
-        if outcome
-        else "# FILL IN: put one of the columns listed below in place of OUTCOME.",
-        f"formula: {formula if plain else scalar(formula)}",
-        entry(
-            f"family: {family}", "probit, logit, ordered_probit, ordered_logit, linear, interval"
-        ),
-        *(_censoring(table[outcome]) if outcome and family == "linear" else []),
-    ]
-
-
-def _censoring(outcome: pd.Series) -> list[str]:
-    """A line to use if the outcome piles up at an end of its range."""
-    ends = {"censor_below": outcome.min(), "censor_above": outcome.max()}
-    piles = [
-        f"{key}: {end:g}"
-        for key, end in ends.items()
-        if (outcome == end).sum() >= max(5, len(outcome) / 20)
-    ]
-    line = f"# outcome: {{{', '.join(piles)}}}"
-    return [entry(line, "CHECK: if it is censored, use this with family interval")] if piles else []
-
-
-def _inventory(table: pd.DataFrame, data: Dataset) -> list[str]:
-    names = list(table.columns[:MAX_LISTED])
-    width = min(max(map(len, names)), 32)
-    lines = [f"# {one_line(note, 200)}" for note in data.notes]
-    lines.append(f"# The file has {len(table):,} rows and these columns:")
-    for name in names:
-        question = data.about(name).question or name
-        about = _contents(table[name], data.about(name).labels)
-        about += f" ({one_line(question, 60)})" * (question != name)
-        lines.append(f"#   {one_line(name, 200):<{width}}  {about}")
-    if more := table.shape[1] - len(names):
-        lines.append(f"#   and {more:,} more")
-    return lines
-
-
-def _contents(column: pd.Series, labels: Mapping[str, str]) -> str:
-    """Values are shown only where they are few and repeat, since study files get shared."""
-    values = sorted(column.dropna().unique())
-    if not values:
-        return "empty"
-    if len(values) <= min(7, column.count() / 2):
-        texts = (f"{x} = {labels[x]}" if x in labels else x for x in map(as_text, values))
-        shown = " | ".join(one_line(text, 24) for text in texts)
-    elif column.dtype == float:
-        shown = f"{values[0]:g} to {values[-1]:g}"
-    else:
-        shown = f"text, {len(values):,} different values"
-    missing = column.isna().sum()
-    return f"{shown}; {missing:,} missing" if missing else shown

@@ -27,7 +27,7 @@ def head_counts(intervals: pd.DataFrame, tasks: Mapping[str, Any]) -> dict[str, 
         measures = keys.get("measures", {name: keys})  # older records are flat
         task = measures.get(measure) or next(iter(measures.values()))
         rows = rows[["choice", "lower", "upper", "people"]].sort_values(_BOUNDS)
-        if task.get("columns"):
+        if task.get("codes"):
             rows = _by_interval(rows)
         # A limit caps an open end, unless it is the zero at which a positive preference begins.
         ends = [-np.inf, np.inf, *filter(None, keys.get("limits") or [])]

@@ -8,10 +8,10 @@ from pydantic import BaseModel, ValidationError
 
 from prefreg.errors import InputError
 from prefreg.keys import WrongKey, as_keyword
+from prefreg.study.data_file import FILE_KEYS, anchored, as_path
 from prefreg.study.schema import Study
 from prefreg.study.text import Places, read_yaml
 
-_FILES = ("data", "rounds")
 _EXPECTED = {
     "float": "a number",
     "int": "a whole number",
@@ -31,9 +31,9 @@ def load_study(path: str | Path, data_dir: str | Path | None = None) -> Study:
     keys, places = _read(path, ())
     if "name" in keys:
         raise InputError(f"{places['name',]}: a study is named by its file. Did you mean 'title'?")
-    for key in _FILES if data_dir is not None else ():
-        if file := _path_in(keys.get(key)):
-            keys[key]["path"] = Path(str(data_dir)).absolute() / Path(file).name
+    for key in FILE_KEYS if data_dir is not None else ():
+        if isinstance(keys.get(key), dict) and isinstance(file := keys[key].get("path"), Path):
+            keys[key]["path"] = Path(str(data_dir)).absolute() / file.name
     return validated(Study, {**keys, "name": path.stem}, {**places, (): str(path)})
 
 
@@ -56,29 +56,19 @@ def _resolve(
     keys = {as_keyword(key): value for key, value in given.items()}
     if len(keys) < len(given):
         raise InputError(f"{children[-1] if children else 'The study'} gives a key twice.")
-    for key in _FILES:
-        if isinstance(keys.get(key), str | Path):
+    for key in FILE_KEYS:
+        if isinstance(keys.get(key), str | Path | list | tuple):
             keys[key] = {"path": keys[key]}
         elif isinstance(keys.get(key), Mapping):
             keys[key] = {as_keyword(inner): value for inner, value in keys[key].items()}
-        if file := _path_in(keys.get(key)):
-            keys[key]["path"] = _anchored(file, folder).absolute()
+        if isinstance(keys.get(key), dict) and "path" in keys[key]:
+            keys[key]["path"] = anchored(keys[key]["path"], folder)
     if (base := keys.pop("based_on", None)) is None:
         return keys, places
-    base_keys, base_places = _read(_anchored(base, folder), children)
+    base_keys, base_places = _read(folder / as_path(base), children)
     if "formula" in keys:
         base_keys.pop("formula_comment", None)
     return _merge(base_keys, keys), base_places | places
-
-
-def _path_in(source: Any) -> str | Path | None:
-    path = source.get("path") if isinstance(source, dict) else None
-    return path if isinstance(path, str | Path) else None
-
-
-def _anchored(path: object, folder: Path) -> Path:
-    written = str(path).replace("\\", "/")
-    return Path(written).expanduser() if written.startswith("~/") else folder / written
 
 
 def _merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from prefreg.tasks.task import Task
 # How a formula writes a preference on each log scale.
 LOG_TERMS = {"log": "log({})", "log1m": "log(1 - {})"}
 # The preference that each key of a task's `depends_on` must name.
-_NAMED = {"risk": "r"}
+_NAMED = {"risk": "r", "discount": "delta"}
 
 
 class Population(Section):
@@ -117,8 +117,15 @@ class ElicitedPreference(Section):
 
     @property
     def answer_columns(self) -> list[str]:
-        """The data columns that hold the answers to all its tasks."""
-        return [column for task in self.measures.values() for column in task.answer_columns]
+        """The data columns that hold a person's answers, leaving aside rows of decisions."""
+        tasks = [task for task in self.measures.values() if not task.decisions]
+        return [column for task in tasks for column in task.answer_columns]
+
+    @property
+    def parameter_columns(self) -> list[str]:
+        """The columns that stand for those tasks' numbers."""
+        tasks = [task for task in self.measures.values() if not task.decisions]
+        return [column for task in tasks for column in task.parameter_columns]
 
     def scale_of(self, measure: str) -> Scale:
         """The scale on which a measure shows the preference, with its noise."""
@@ -143,6 +150,8 @@ def _linked(
             for key, other in task.depends_on.items():
                 if other not in linked or linked[other].first.preference not in (_NAMED[key], ""):
                     raise WrongKey(f"name a {key} preference that is defined above.", *path, key)
+                if key == "discount":
+                    _check_same_utility(linked[other], task, path)
                 if key == "risk":
                     linked[other] = _sharing_wealth(linked[other], task, path)
         linked[name] = _with_scale(preference, name, study.data.get("formula", ""))
@@ -156,6 +165,16 @@ def _with_scale(preference: ElicitedPreference, name: str, formula: str) -> Elic
         return preference
     population = preference.population.model_copy(update={"scale": scale})
     return preference.model_copy(update={"population": population})
+
+
+def _check_same_utility(discount: ElicitedPreference, task: Task, path: tuple[str, ...]) -> None:
+    """Curvature in one list of the two would pass for present bias."""
+    if discount.first.preference and (
+        discount.first.depends_on.get("risk") != task.depends_on.get("risk")
+    ):
+        raise WrongKey("give both time lists the same `risk` and `wealth`.", *path, "discount")
+    if discount.scale != "log":
+        raise WrongKey("that preference needs `population: {scale: log}`.", *path, "discount")
 
 
 def _sharing_wealth(

@@ -8,9 +8,10 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from prefreg.keys import keywords
+from prefreg.study.data_file import DataFile
 from prefreg.study.preference import ElicitedPreference, Population
 from prefreg.study.sampling import Sampling
-from prefreg.study.schema import Contrast, DataFile, OutcomeKeys, Study
+from prefreg.study.schema import Contrast, OutcomeKeys, Study
 from prefreg.tasks import TASKS
 from prefreg.tasks.holt_laury import LotteryPair
 from prefreg.tasks.task import Task
@@ -115,7 +116,7 @@ def reference_page() -> str:
     sections = [
         _OPENING,
         _section("Top level", Study, {"name", "formula_comment"}),
-        _section("`data` and `rounds`", DataFile),
+        _section("`data`, `rounds`, `decisions` and `covariates`", DataFile, {"below"}),
         _section("`outcome`", OutcomeKeys),
         _section("Every preference", ElicitedPreference),
         _section("A preference's `population`", Population),

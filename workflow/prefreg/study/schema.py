@@ -14,6 +14,7 @@ from pydantic import (
 
 from prefreg.families import FAMILIES
 from prefreg.keys import ONE_OR_MORE, Money, Section, Value, WrongKey, tidy_section
+from prefreg.study.data_file import FILE_KEYS, DataFile
 from prefreg.study.densities import PriorText
 from prefreg.study.preference import Preferences
 from prefreg.study.sampling import Sampling
@@ -22,29 +23,6 @@ if TYPE_CHECKING:
     FamilyName = str
 else:
     FamilyName = Literal[tuple(FAMILIES)]
-
-
-class DataFile(Section):
-    """A data file and, where it is ambiguous, how to read it."""
-
-    path: Path = Field(description="The file, relative to the study file.")
-    sheet: str | None = Field(None, description="Name of a workbook's sheet.")
-    range: str | None = Field(None, description="Cells to read, header first, as in `A2:M106`.")
-    header_row: int | None = Field(None, ge=1, description="Row of the column names, from 1.")
-    encoding: str | None = Field(None, description="Encoding of a text file, such as `cp1252`.")
-    delimiter: Annotated[str, PlainValidator(str)] | None = Field(
-        None, description="What separates a text file's columns."
-    )
-    decimal: str | None = Field(
-        None, pattern=r"^[.,]$", description='Decimal mark: `"."` or `","`.'
-    )
-    missing: Annotated[list[Value], ONE_OR_MORE] = Field(
-        [], description="More values that mean missing, such as `[-99, refused]`."
-    )
-
-    @classmethod
-    def from_shorthand(cls, given: Any) -> Any:
-        return {"path": given} if isinstance(given, str | Path) else given
 
 
 class OutcomeKeys(Section):
@@ -123,6 +101,12 @@ class Study(Section):
     rounds: DataFile | None = Field(
         None, description="A second file with each person's repeated outcomes, joined on `id`."
     )
+    decisions: DataFile | None = Field(
+        None, description="A file with a row for each decision in a list, joined on `id`."
+    )
+    covariates: DataFile | None = Field(
+        None, description="A file with more columns for each person, joined on `id`."
+    )
     id: Id | None = Field(
         None,
         description="Column that identifies people, or several, as in `[Session, Subject]`. "
@@ -181,7 +165,8 @@ class Study(Section):
 
     def data_files(self) -> list[Path]:
         """The files that the study reads."""
-        return [source.path for source in (self.data, self.rounds) if source]
+        sources = (getattr(self, key) for key in FILE_KEYS)
+        return [path for source in sources if source for path in source.paths]
 
     @field_validator("sampling", mode="before")
     @classmethod
@@ -198,8 +183,16 @@ class Study(Section):
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
-        if (self.rounds or self.rounds_id) and not self.id:
-            raise WrongKey("add `id`, the column that joins the two files.", "rounds")
+        for key in () if self.id else (*FILE_KEYS[1:], "rounds_id"):
+            if getattr(self, key):
+                raise WrongKey("add `id`, the column that joins the two files.", key)
+        tasks = [task for each in self.preferences.values() for task in each.measures.values()]
+        if any(task.decisions for task in tasks) and not self.id:
+            raise WrongKey(
+                "with a row for each decision, add `id` to say whose it is.", "preferences"
+            )
+        if self.decisions and not any(task.decisions for task in tasks):
+            raise WrongKey("no task reads it. Give a list `column` and `codes`.", "decisions")
         for key, value in self.outcome:
             if value is not None and key not in FAMILIES[self.family].keys:
                 others = " or ".join(name for name, each in FAMILIES.items() if key in each.keys)

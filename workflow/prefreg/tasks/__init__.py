@@ -9,26 +9,36 @@ from typing import Annotated, Any
 from pydantic import PlainValidator, SerializeAsAny
 
 from prefreg.keys import WrongKey, as_keyword, suggest
-from prefreg.tasks import (
-    bomb,
-    bounds,
-    eckel_grossman,
-    gneezy_potters,
-    holt_laury,
-    survey,
-    time_list,
-)
+from prefreg.tasks.bomb import Bomb
+from prefreg.tasks.bounds import Bounds
+from prefreg.tasks.certainty_equivalent import CertaintyEquivalent
+from prefreg.tasks.eckel_grossman import EckelGrossman
+from prefreg.tasks.gneezy_potters import GneezyPotters
+from prefreg.tasks.holt_laury import HoltLaury
+from prefreg.tasks.loss_aversion import LossAversion
+from prefreg.tasks.present_bias import PresentBias
+from prefreg.tasks.probability_equivalent import ProbabilityEquivalent
+from prefreg.tasks.risk_staircase import RiskStaircase
+from prefreg.tasks.survey import Survey
 from prefreg.tasks.task import Task
+from prefreg.tasks.time_list import TimeList
+from prefreg.tasks.time_staircase import TimeStaircase
 
 # `prefreg init` gives a column to the first task that recognises it.
 TASKS: dict[str, type[Task]] = {
-    "bret": bomb.Bomb,
-    "gneezy_potters": gneezy_potters.GneezyPotters,
-    "time_list": time_list.TimeList,
-    "holt_laury": holt_laury.HoltLaury,
-    "eckel_grossman": eckel_grossman.EckelGrossman,
-    "survey": survey.Survey,
-    "interval": bounds.Bounds,
+    "bret": Bomb,
+    "risk_staircase": RiskStaircase,
+    "time_staircase": TimeStaircase,
+    "gneezy_potters": GneezyPotters,
+    "present_bias": PresentBias,
+    "time_list": TimeList,
+    "loss_aversion": LossAversion,
+    "probability_equivalent": ProbabilityEquivalent,
+    "certainty_equivalent": CertaintyEquivalent,
+    "holt_laury": HoltLaury,
+    "eckel_grossman": EckelGrossman,
+    "survey": Survey,
+    "interval": Bounds,
 }
 
 

@@ -1,14 +1,14 @@
 """What the investment and bomb tasks share: the answer is a number of units, perhaps rounded."""
 
-from typing import Literal, Self
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from prefreg.keys import WrongKey
 from prefreg.tasks.reading import CARELESS, Reading
-from prefreg.tasks.task import SingleChoice
+from prefreg.tasks.task import SingleChoice, once_known
 from prefreg.tasks.utility import Floats
 
 
@@ -31,11 +31,10 @@ class Amount(SingleChoice):
         """The largest possible answer, in tokens or boxes."""
         raise NotImplementedError
 
-    @model_validator(mode="after")
-    def _check_heaps(self) -> Self:
+    @once_known
+    def _check_heaps(self) -> None:
         if self.rounding != "none" and self.units < 20:
             raise WrongKey(f"heaping needs at least 20 units, not {self.units}.", "rounding")
-        return self
 
     def policy(self, fault: str) -> str | None:
         stated = super().policy(fault)

@@ -1,6 +1,6 @@
 """The bomb task of Crosetto and Filippin: the more boxes, the lower r."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
@@ -8,8 +8,10 @@ from pydantic import Field
 from prefreg.keys import Positive
 from prefreg.tasks.amount import Amount
 from prefreg.tasks.reading import Reading, Scale, from_numbers, whole_numbers
-from prefreg.tasks.task import Choosers, Hint, Sighting
+from prefreg.tasks.sighting import Hint, Sighting
+from prefreg.tasks.task import Choosers
 from prefreg.tasks.utility import Floats, best_lottery, curved_discount, find_cutoff
+from prefreg.tasks.varying import OrColumn
 
 MAX_BOXES = 10_000
 
@@ -18,8 +20,12 @@ class Bomb(Amount):
     """The bomb task: boxes are collected, and one of them destroys the earnings. It measures r."""
 
     task: Literal["bret"]
-    boxes: int = Field(100, ge=3, le=MAX_BOXES, description="Number of boxes.")
-    box_value: Positive = Field(1.0, description="Pay for a box. It matters only with `wealth`.")
+    boxes: OrColumn[Annotated[int, Field(ge=3, le=MAX_BOXES)]] = Field(
+        100, description="Number of boxes."
+    )
+    box_value: OrColumn[Positive] = Field(
+        1.0, description="Pay for a box. It matters only with `wealth`."
+    )
 
     @property
     def units(self) -> int:
@@ -67,4 +73,6 @@ class Bomb(Amount):
         if not (seen.mentions("bret|bomb|boxes") and seen.counts_up_to(MAX_BOXES)):
             return None
         most = int(seen.values.max())
-        return [(f"boxes: {max(most, 100)}", f"CHECK: the most that anyone collected is {most}")]
+        if most > 100:
+            return [("boxes: 0", f"FILL IN: their number, or its column; one took {most}")]
+        return [("boxes: 100", f"CHECK: the most that anyone collected is {most}")]

@@ -6,8 +6,9 @@ import numpy as np
 from pydantic import Field
 
 from prefreg.keys import WrongKey
-from prefreg.tasks.reading import BadAnswer, Reading, Scale, one_cell_each
-from prefreg.tasks.task import Choosers, Hint, Sighting, Task
+from prefreg.tasks.reading import NO_ANSWER, BadAnswer, Reading, Scale, one_cell_each
+from prefreg.tasks.sighting import Hint, Sighting
+from prefreg.tasks.task import Choosers, Task
 from prefreg.tasks.utility import Floats
 
 
@@ -32,7 +33,7 @@ class Bounds(Task):
                 f"'{self.upper}', {upper[position]:g}.",
             )
         labels = [f"{low!r} to {high!r}" for low, high in np.c_[lower, upper].tolist()]
-        choice = np.where(missing, "no answer", labels)
+        choice = np.where(missing, NO_ANSWER, labels)
         return one_cell_each(lower, upper, choice=choice, value=np.nan, missing=missing)
 
     def choose(self, people: Choosers) -> dict[str, np.ndarray]:

@@ -1,40 +1,41 @@
 """The task of Eckel and Grossman: a gamble's interval is where it beats all the others."""
 
 from itertools import permutations
-from typing import Literal, Self
+from typing import Literal
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from prefreg.keys import Chance, Money, WrongKey
 from prefreg.tasks.reading import Reading, Scale, from_numbers, whole_numbers
-from prefreg.tasks.task import Choosers, Hint, Sighting, SingleChoice
+from prefreg.tasks.sighting import Hint, Sighting
+from prefreg.tasks.task import Choosers, SingleChoice, once_known
 from prefreg.tasks.utility import Floats, Lottery, best_lottery, preferred_ranges
+from prefreg.tasks.varying import OrColumn
 
 
 class EckelGrossman(SingleChoice):
     """One choice among gambles, numbered from 1. It measures r."""
 
     task: Literal["eckel_grossman"]
-    gambles: list[tuple[Money, Money]] = Field(
+    gambles: list[tuple[OrColumn[Money], OrColumn[Money]]] = Field(
         min_length=2,
         max_length=30,
         description="Each gamble's two payoffs, in the order of their numbers.",
     )
-    chance: Chance = Field(0.5, description="Chance of each gamble's first payoff.")
+    chance: OrColumn[Chance] = Field(0.5, description="Chance of each gamble's first payoff.")
 
     @property
     def lotteries(self) -> list[Lottery]:
         return [[(first, self.chance), (other, 1 - self.chance)] for first, other in self.gambles]
 
-    @model_validator(mode="after")
-    def _check_gambles(self) -> Self:
+    @once_known
+    def _check_gambles(self) -> None:
         if self.chance in (0, 1):
             raise WrongKey("a sure payoff says nothing about risk.", "chance")
         if len(set(self.gambles)) < len(self.gambles):
             raise WrongKey("a gamble is listed twice.", "gambles")
         self.check_losses(payoff for gamble in self.gambles for payoff in gamble)
-        return self
 
     def read(self, choices: Floats, scale: Scale) -> Reading:
         numbers, count = choices[:, 0], len(self.gambles)
@@ -55,6 +56,6 @@ class EckelGrossman(SingleChoice):
 
     @classmethod
     def recognise(cls, seen: Sighting) -> list[Hint] | None:
-        if not (seen.mentions(r"eckel\w*|eg|gamble|lottery") and seen.counts_up_to(12)):
+        if not (seen.mentions(r"eckel\w*|e ?g|gamble|lottery") and seen.counts_up_to(12)):
             return None
         return [("gambles:", "FILL IN: each gamble's payoffs, as in [[28, 28], [24, 36]]")]

@@ -2,26 +2,32 @@
 
 import math
 from collections.abc import Iterator
-from typing import Literal, Self
+from typing import Literal
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from prefreg.keys import Chance, Positive, WrongKey
 from prefreg.tasks.amount import Amount
 from prefreg.tasks.reading import Reading, Scale, from_numbers, whole_numbers
-from prefreg.tasks.task import Choosers, Hint, Sighting
+from prefreg.tasks.sighting import Hint, Sighting
+from prefreg.tasks.task import Choosers, once_known
 from prefreg.tasks.utility import Floats, log_certainty_equivalent
+from prefreg.tasks.varying import OrColumn
 
 
 class GneezyPotters(Amount):
     """A stake in a risky asset. It measures r."""
 
     task: Literal["gneezy_potters"]
-    endowment: Positive = Field(description="The most that can be invested.")
-    multiple: Positive = Field(description="Gross return on a win: 3 if the stake is tripled.")
-    win_chance: Chance = Field(description="Chance of a win; `1/3` and `50%` are read too.")
-    step: Positive = Field(1.0, description="The smallest unit that can be invested.")
+    endowment: OrColumn[Positive] = Field(description="The most that can be invested.")
+    multiple: OrColumn[Positive] = Field(
+        description="Gross return on a win: 3 if the stake is tripled."
+    )
+    win_chance: OrColumn[Chance] = Field(
+        description="Chance of a win; `1/3` and `50%` are read too."
+    )
+    step: OrColumn[Positive] = Field(1.0, description="The smallest unit that can be invested.")
 
     @property
     def units(self) -> int:
@@ -34,8 +40,8 @@ class GneezyPotters(Amount):
     def population_scale(self, logged: bool) -> Scale:
         return "log" if logged else "identity"
 
-    @model_validator(mode="after")
-    def _check_asset(self) -> Self:
+    @once_known
+    def _check_asset(self) -> None:
         if self.win_chance == 1:
             raise WrongKey("a sure win says nothing about risk.", "win_chance")
         if self.win_chance * self.multiple <= 1:
@@ -46,7 +52,6 @@ class GneezyPotters(Amount):
             )
         if not math.isclose(self.units * self.step, self.endowment):
             raise WrongKey(f"it is not a multiple of `step`, {self.step:g}.", "endowment")
-        return self
 
     def risk_at(self, stake: Floats) -> Floats:
         """The r for which a stake is best: infinite at nothing, and -inf at everything."""
@@ -98,7 +103,7 @@ class GneezyPotters(Amount):
 
     @classmethod
     def recognise(cls, seen: Sighting) -> list[Hint] | None:
-        named = seen.mentions(r"gneezy|gp\w*|invest\w*|stake")
+        named = seen.mentions(r"gneezy|gp|g p|invest\w*|stake")
         if not (named and seen.layout == "number" and seen.values.min() >= 0):
             return None
         step = [("step:", "FILL IN: the smallest unit, as in 0.1")]

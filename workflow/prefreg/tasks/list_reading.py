@@ -1,14 +1,15 @@
 """Intervals from price lists.
 
-Each row has a cut-off. Above it a person takes the "high" option, safe or sooner, and below it
-the other. A row in which one option is always better has an infinite cut-off.
+Each row has a cut-off. Above it a person takes the "high" option, the first of a list's
+`options`, and below it the other. Where one option is always better, the cut-off is infinite.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
 from prefreg.errors import InputError
-from prefreg.tasks.reading import Reading, from_numbers, one_cell_each, whole_numbers
+from prefreg.tasks.list_codes import HIGH, LOW
+from prefreg.tasks.reading import NO_ANSWER, Reading, from_numbers, one_cell_each, whole_numbers
 from prefreg.tasks.utility import Floats
 
 
@@ -27,8 +28,9 @@ def read_switch_row(cutoffs: Floats, values: Floats) -> Reading:
 
 
 def _counted(cutoffs: Floats, values: Floats, count: NDArray[np.int64]) -> Reading:
-    lower, upper, splits_tie = _count_bounds(cutoffs, count)
-    dominated = count != _sensible(cutoffs, count)
+    faced = np.broadcast_to(cutoffs, (len(count), len(cutoffs)))
+    lower, upper, splits_tie = _count_bounds(faced, count)
+    dominated = count != _sensible(faced, count)
     return from_numbers(values, lower, upper, inconsistent=splits_tie, dominated=dominated)
 
 
@@ -39,62 +41,81 @@ def _rises(cutoffs: Floats) -> bool:
     return bool(rises)
 
 
-def _sensible(cutoffs: Floats, count: NDArray[np.int64]) -> NDArray[np.int64]:
+def _sensible(faced: Floats, count: NDArray[np.int64]) -> NDArray[np.int64]:
     """The nearest count of high choices that takes no dominated option."""
-    return count.clip((cutoffs == -np.inf).sum(), (cutoffs < np.inf).sum())
-
-
-def _edges(cutoffs: Floats) -> Floats:
-    return np.unique(np.r_[-np.inf, cutoffs, np.inf])
+    return count.clip((faced == -np.inf).sum(axis=1), (faced < np.inf).sum(axis=1))
 
 
 def _count_bounds(
-    cutoffs: Floats, count: NDArray[np.int64]
+    faced: Floats, count: NDArray[np.int64]
 ) -> tuple[Floats, Floats, NDArray[np.bool_]]:
-    """Bounds from a count of high choices, and whether it splits two rows with one cut-off."""
-    ordered, edges = np.r_[-np.inf, np.sort(cutoffs), np.inf], _edges(cutoffs)
-    count = _sensible(cutoffs, count)
-    lower, upper = (np.searchsorted(edges, ordered[count + side]) for side in (0, 1))
+    """Bounds from a count of high choices, and whether it splits two rows with one cut-off.
+
+    `faced` has each answer's cut-offs, and infinity for a row that does not count.
+    """
+    ordered = np.pad(np.sort(faced), [(0, 0), (1, 1)], constant_values=(-np.inf, np.inf))
+    lower, upper = np.take_along_axis(ordered, _sensible(faced, count)[:, None] + [0, 1], 1).T
     tied = lower == upper
-    return edges[lower - tied], edges[upper + tied], tied
+    below = np.where(ordered < lower[:, None], ordered, -np.inf).max(axis=1)
+    above = np.where(ordered > upper[:, None], ordered, np.inf).min(axis=1)
+    return np.where(tied, below, lower), np.where(tied, above, upper), tied
 
 
 def read_rows(
-    cutoffs: Floats, choices: Floats, options: tuple[str, ...], mistakes: bool
+    cutoffs: Floats, choices: Floats, options: tuple[str, ...], mistakes: bool, all_asked: bool
 ) -> Reading:
-    """Answers with a column for each row: 1 for the high option and 0 for the other."""
-    high, low = choices == 1, choices == 0
-    count, answered = high.sum(axis=1), (high | low).sum(axis=1)
-    partial = answered < len(cutoffs)
+    """Answers with a column for each row. An indifferent answer bounds nothing."""
+    high, low, blank = choices == HIGH, choices == LOW, np.isnan(choices)
+    count, decided = high.sum(axis=1), high | low
+    complete = decided.all(axis=1)
     above = np.where(high, cutoffs, -np.inf).max(axis=1)
     below = np.where(low, cutoffs, np.inf).min(axis=1)
-    inconsistent = (above > below) | ((above == below) & np.isfinite(above))
-    marks = np.select([high, low], [option[0].upper() for option in options], "-")
-    patterns = np.where(answered == 0, "no answer", ["".join(row) for row in marks])
+    marks = np.select([high, low, blank], [*(option[0].upper() for option in options), "-"], "I")
+    patterns = np.where(blank.all(axis=1), NO_ANSWER, ["".join(row) for row in marks])
     answers = {
-        "value": np.where(partial, np.nan, count),
-        "missing": partial,
-        "inconsistent": inconsistent,
+        "value": np.where(blank.any(axis=1), np.nan, choices.sum(axis=1)),
+        "missing": blank.any(axis=1) if all_asked else blank.all(axis=1),
+        "inconsistent": (above > below) | ((above == below) & np.isfinite(above)),
         "dominated": (above == np.inf) | (below == -np.inf),
     }
     if mistakes:
-        table = {"choice": patterns, "rows": answered, **answers}
+        table = {"choice": patterns, "rows": decided.sum(axis=1), **answers}
         cells = _cells_with_mistakes(cutoffs, high, low)
         return Reading(table, cells, choices=high.astype(np.int64) - low)
-    lower, upper, _ = _count_bounds(cutoffs, count)
-    # A partly filled list cannot be counted. Its answered rows bound the preference if they agree.
-    usable = np.isfinite(cutoffs) & ~inconsistent[:, None]
-    lower = np.where(partial, np.where(high & usable, cutoffs, -np.inf).max(axis=1), lower)
-    upper = np.where(partial, np.where(low & usable, cutoffs, np.inf).min(axis=1), upper)
-    choice = np.where(partial, patterns, [f"{each} {options[0]}" for each in count])
+    lower, upper, _ = _count_bounds(np.where(decided, cutoffs, np.inf), count)
+    choice = np.where(complete, [f"{each} {options[0]}" for each in count], patterns)
     return one_cell_each(lower, upper, choice=choice, **answers)
+
+
+def check_order(cutoffs: Floats, moved: Floats) -> None:
+    """An interval can move only if the same two rows always bound it."""
+    finite = np.flatnonzero(np.isfinite(cutoffs))
+    order = finite[np.argsort(cutoffs[finite])]
+    one, other = moved[:, order[:-1]], moved[:, order[1:]]
+    same = np.isclose(one, other, rtol=1e-9, atol=0)
+    if not np.where(np.diff(cutoffs[order]) == 0, same, same | (one < other)).all():
+        raise InputError(
+            "the order of its rows' cut-offs changes with the preference that they move with. "
+            "Give each row's choice and add `inconsistent: mistakes`, or give lists with "
+            "different sums or delays as separate `measures`."
+        )
+
+
+def moving(reading: Reading, cutoffs: Floats, arguments: Floats) -> Reading:
+    """Adds the row that sets each bound, or -1."""
+    row_at = {cutoff: row for row, cutoff in enumerate(cutoffs) if np.isfinite(cutoff)}
+    rows = {
+        f"{side}_row": np.array([row_at.get(bound, -1) for bound in reading.cells[side]])
+        for side in ("lower", "upper")
+    }
+    return reading._replace(cells=reading.cells | rows, cutoffs=cutoffs, arguments=arguments)
 
 
 def _cells_with_mistakes(
     cutoffs: Floats, high: NDArray[np.bool_], low: NDArray[np.bool_]
 ) -> dict[str, np.ndarray]:
     """Every cell of the list for every answer, with the number of rows that go against it."""
-    edges = _edges(cutoffs)
+    edges = np.unique(np.r_[-np.inf, cutoffs, np.inf])
     prefers_high = (cutoffs[:, None] <= edges[:-1]).astype(int)
     wrong = low @ prefers_high + high @ (1 - prefers_high)
     answer, cell = np.indices(wrong.shape).reshape(2, -1)

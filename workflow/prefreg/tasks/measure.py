@@ -1,20 +1,23 @@
 """Turns people's answers to any task into a Measurement.
 
 `choices` has a row for each person, indexed by its row in the file `source`, and the task's
-answer columns as numbers. A list with a column for each row has 1 for safe or sooner, else 0.
+answer and parameter columns as numbers. Written answers stand as the task's `answer_codes` say.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from prefreg.errors import InputError
-from prefreg.tasks.reading import CARELESS, FAULTS, BadAnswer, Reading, Scale
+from prefreg.tasks.reading import CARELESS, FAULTS, NO_ANSWER, BadAnswer, Reading, Scale, stacked
 from prefreg.tasks.task import Task
 from prefreg.tasks.utility import Floats
 
+MAX_VERSIONS = 2000
 _RANGES = {"identity": (-np.inf, np.inf), "log": (0.0, np.inf), "log1m": (-np.inf, 1.0)}
 
 
@@ -105,7 +108,7 @@ def measure(
     return Measurement(
         merged[answer].astype(np.int64),
         distinct.drop(columns=["missing", "inconsistent"]).reset_index(drop=True),
-        cut.reset_index(drop=True),
+        cut.drop(columns=["lower_row", "upper_row"], errors="ignore").reset_index(drop=True),
         scale,
         limits,
         None if reading.choices is None else _within(reading, scale),
@@ -123,10 +126,9 @@ def _within(reading: Reading, scale: Scale) -> Floats:
 def _moving(task: Task, reading: Reading, cells: pd.DataFrame) -> MovingCutoffs | None:
     if reading.arguments is None:
         return None
-    cutoffs = np.asarray(reading.cutoffs)
-    rows = np.where(np.isfinite(cutoffs)[:, None], reading.arguments, np.nan)
-    by_cutoff = pd.DataFrame(rows, cutoffs).groupby(level=0).first()
-    lower, upper = (by_cutoff.reindex(cells[side]).to_numpy() for side in ("lower", "upper"))
+    rows = np.where(np.isfinite(np.asarray(reading.cutoffs))[:, None], reading.arguments, np.nan)
+    or_fixed = np.vstack([rows, np.full(rows.shape[1], np.nan)])
+    lower, upper = or_fixed[cells["lower_row"]], or_fixed[cells["upper_row"]]
     return MovingCutoffs(task.task, list(task.depends_on.values()), lower, upper, rows)
 
 
@@ -134,18 +136,54 @@ def _read(
     task: Task, choices: pd.DataFrame, scale: Scale, source: str
 ) -> tuple[NDArray[np.int64], Reading]:
     """Each person's distinct answer, and the reading of those."""
-    columns = task.answer_columns
-    answer = choices.groupby(columns, dropna=False).ngroup().to_numpy()
-    distinct = choices[columns].to_numpy(float)[np.unique(answer, return_index=True)[1]]
-    try:
-        reading = task.read(distinct, scale)
-    except BadAnswer as error:
-        place = _place(task, choices, source, answer == error.position)
-        raise InputError(f"{place}: {error}") from None
-    except InputError as error:
-        raise InputError(f"The task in column '{columns[0]}': {error}") from None
-    return answer, reading
+    answer, readings = np.zeros(len(choices), np.int64), []
+    given, before = choices[task.answer_columns].to_numpy(float, copy=True), 0
+    given[choices[task.parameter_columns].isna().any(axis=1)] = np.nan
+    for values, who in _versions(task, choices, given, source):
+        marked = np.where(np.isnan(given[who]), np.inf, given[who])
+        _, first, own = np.unique(marked, axis=0, return_index=True, return_inverse=True)
+        version = ", ".join(f"{name} = {value:.10g}" for name, value in values.items())
+        try:
+            reading = task.with_values(values).read(given[who[first]], scale)
+        except BadAnswer as error:
+            place = _place(task, choices, source, who[own == error.position])
+            raise InputError(f"{place}: {error}") from None
+        except InputError as error:
+            place = f"The task in column '{task.main_column}'"
+            place += f", with {version} ({source}, row {choices.index[who[0]]})" * bool(values)
+            raise InputError(f"{place}: {error}") from None
+        labels = reading.answers["choice"]
+        if values:
+            reading.answers["choice"] = np.where(
+                labels == NO_ANSWER, labels, labels + f" ({version})"
+            )
+        answer[who] = before + own
+        before += len(labels)
+        readings.append(reading)
+    return answer, stacked(readings)
 
 
-def _place(task: Task, choices: pd.DataFrame, source: str, who: NDArray[np.bool_]) -> str:
-    return f"{source}, column '{task.answer_columns[0]}', row {choices.index[who][0]}"
+def _versions(
+    task: Task, choices: pd.DataFrame, given: Floats, source: str
+) -> Iterator[tuple[dict[str, float], NDArray[np.intp]]]:
+    """Each set of values in the task's `parameter_columns`, and the people who faced it."""
+    names = task.parameter_columns
+    if not names:
+        yield {}, np.arange(len(choices))
+        return
+    values, answered = choices[names].to_numpy(float, copy=True), ~np.isnan(given).all(axis=1)
+    if not answered.any():
+        raise InputError(f"{source}: nobody has both '{task.main_column}' and '{names[0]}'.")
+    values[~answered] = values[answered][0]
+    distinct, version = np.unique(values, axis=0, return_inverse=True)
+    if len(distinct) > MAX_VERSIONS:
+        raise InputError(
+            f"{source}: {', '.join(names)} make {len(distinct):,} versions of one task, and the "
+            f"limit is {MAX_VERSIONS:,}. Round them under `derive`."
+        )
+    for number, row in enumerate(distinct.tolist()):
+        yield dict(zip(names, row, strict=True)), np.flatnonzero(version == number)
+
+
+def _place(task: Task, choices: pd.DataFrame, source: str, who: NDArray[Any]) -> str:
+    return f"{source}, column '{task.main_column}', row {choices.index[who][0]}"

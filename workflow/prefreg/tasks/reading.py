@@ -1,5 +1,6 @@
 """What each task's reader makes of the distinct answers, before any policy is applied."""
 
+from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from prefreg.tasks.utility import Floats
 
 Scale = Literal["identity", "log", "log1m"]  # of a value, its log, or log(1 - value)
 CARELESS = ["if_lowest", "if_highest", "if_random"]
+NO_ANSWER = "no answer"
 FAULTS = ["missing", "inconsistent", "dominated"]
 
 
@@ -49,11 +51,48 @@ def from_numbers(values: Floats, lower: Floats, upper: Floats, **faults: ArrayLi
     return one_cell_each(
         np.where(missing, np.nan, lower),
         np.where(missing, np.nan, upper),
-        choice=np.where(missing, "no answer", [f"{value:.10g}" for value in values]),
+        choice=np.where(missing, NO_ANSWER, [f"{value:.10g}" for value in values]),
         value=values,
         missing=missing,
         **{fault: ~missing & np.asarray(found) for fault, found in faults.items()},
     )
+
+
+def stacked(readings: Sequence[Reading]) -> Reading:
+    """One reading for several versions of a task, with their answers and their rows in turn."""
+    answers, cells, choices = [], [], []
+    answers_before = rows_before = 0
+    rows = sum(len(each.cutoffs) for each in readings if each.cutoffs is not None)
+    for each in readings:
+        own = dict(each.cells, answer=each.cells["answer"] + answers_before)
+        for key in own.keys() & {"lower_row", "upper_row"}:
+            own[key] = np.where(own[key] < 0, -1, own[key] + rows_before)
+        answers.append(each.answers)
+        cells.append(own)
+        answers_before += len(each.answers["choice"])
+        own_rows = 0 if each.cutoffs is None else len(each.cutoffs)
+        if each.choices is not None:
+            margins = [(0, 0), (rows_before, rows - rows_before - own_rows)]
+            choices.append(np.pad(each.choices, margins))
+        rows_before += own_rows
+    return Reading(
+        _joined(answers, "choice"),
+        _joined(cells, "answer"),
+        _end_to_end([each.cutoffs for each in readings]),
+        _end_to_end([each.arguments for each in readings]),
+        np.concatenate(choices) if choices else None,
+    )
+
+
+def _joined(tables: Sequence[dict[str, Any]], full: str) -> dict[str, Any]:
+    return {
+        key: np.concatenate([np.broadcast_to(table[key], len(table[full])) for table in tables])
+        for key in tables[0]
+    }
+
+
+def _end_to_end(parts: Sequence[Any]) -> Floats | None:
+    return None if parts[0] is None else np.concatenate(parts)
 
 
 def whole_numbers(

@@ -7,7 +7,8 @@ from pydantic import Field, model_validator
 
 from prefreg.keys import Money, Value, WrongKey
 from prefreg.tasks.reading import BadAnswer, Reading, Scale, from_numbers
-from prefreg.tasks.task import Choosers, Hint, Sighting, Task
+from prefreg.tasks.sighting import Hint, Sighting
+from prefreg.tasks.task import Choosers, Task
 from prefreg.tasks.utility import Floats
 
 _MOST_POINTS = 15  # of a rating scale, with its codes for no answer

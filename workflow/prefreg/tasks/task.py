@@ -1,17 +1,17 @@
 """What every task provides: its keys, a reading of answers, simulated answers, and a draft."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import ClassVar, Literal, NamedTuple, Self
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, ValidationError, model_validator
 
-from prefreg.keys import Section
+from prefreg.errors import InputError
+from prefreg.keys import Money, Section
 from prefreg.tasks.reading import Reading, Scale
+from prefreg.tasks.sighting import Hint, Sighting
 from prefreg.tasks.utility import Floats
-
-type Hint = tuple[str, str]  # a line of a drafted study file, and its comment
+from prefreg.tasks.varying import OrColumn, columns_in, filled
 
 
 class Choosers(NamedTuple):
@@ -24,21 +24,23 @@ class Choosers(NamedTuple):
     scale: Scale = "identity"  # of their population
 
 
-class Sighting(NamedTuple):
-    """Columns that may hold a task: one number, a pair of bounds, or a list's rows."""
+class DecisionRows(NamedTuple):
+    """Where a list's answers are, in a file that has a row for each decision."""
 
-    layout: Literal["number", "bounds", "rows"]
-    columns: list[str]
-    words: str  # of their names, and of a list's question and answers, in lower case
-    values: Floats = np.empty(0)  # the distinct ones of a number
+    choice: str
+    row: str | None
+    where: str | None
 
-    def mentions(self, pattern: str) -> bool:
-        return bool(re.search(rf"\b(?:{pattern})\b", self.words))
 
-    def counts_up_to(self, largest: float) -> bool:
-        """Whether it is one column of whole numbers from 0 to `largest`."""
-        whole = (self.values % 1 == 0) & (self.values >= 0) & (self.values <= largest)
-        return self.layout == "number" and bool(whole.all())
+def once_known[T: "Task"](check: Callable[[T], None]) -> Any:
+    """A validator of a task's numbers. If some name columns, it waits for their values."""
+
+    def validate(task: T) -> T:
+        if not task.parameter_columns:
+            check(task)
+        return task
+
+    return model_validator(mode="after")(validate)
 
 
 class Task(Section):
@@ -50,6 +52,8 @@ class Task(Section):
     options: ClassVar[tuple[str, ...]] = ()
     # Whether its cells are in the preference's own units, and so rise with it.
     direction_known: ClassVar[bool] = True
+    # Moving bounds are shown at each person's own value of what they move with, not at zero.
+    shown_at_own_values: ClassVar[bool] = False
 
     task: str
 
@@ -66,6 +70,21 @@ class Task(Section):
     def answer_columns(self) -> list[str]:
         """The data columns that hold the answers."""
         raise NotImplementedError
+
+    @property
+    def main_column(self) -> str:
+        """The column by which messages name the task."""
+        return self.decisions.choice if self.decisions else self.answer_columns[0]
+
+    @property
+    def parameter_columns(self) -> list[str]:
+        """The data columns that stand for some of the task's numbers."""
+        return list(dict.fromkeys(columns_in(self)))
+
+    @property
+    def decisions(self) -> DecisionRows | None:
+        """Set if the answers are in a row for each decision."""
+        return None
 
     @property
     def answer_codes(self) -> dict[str, float]:
@@ -89,6 +108,25 @@ class Task(Section):
     def sharing_wealth_with(self, other: "Task") -> Self:
         """This risk task, beside another whose cut-offs move with it."""
         return self
+
+    def with_values(self, values: Mapping[str, float]) -> Self:
+        """The task of someone whose `parameter_columns` hold these values."""
+        if not self.parameter_columns:
+            return self
+        # Once its payoffs are known, a single decision is the first row of a list of one.
+        row = {"row": "1"} if self.decisions and not self.decisions.row else {}
+        try:
+            return self.model_validate(filled(self, values) | row)
+        except ValidationError as error:
+            first = error.errors()[0]
+            cause = first.get("ctx", {}).get("error")
+            path = [*first["loc"][:1], *getattr(cause, "path", ())]
+            problem = cause or first["msg"].replace("Input", "it") + "."
+            raise InputError(f"{''.join(f'{key}: ' for key in path)}{problem}") from None
+
+    def with_rows(self, rows: Sequence[Mapping[str, float]]) -> Self:
+        """Given `decisions`: the list with a column for each of these, told by their columns."""
+        raise NotImplementedError
 
     def read(self, choices: Floats, scale: Scale) -> Reading:
         """What each distinct answer, a row of `choices`, says of the preference."""
@@ -124,10 +162,8 @@ class PaidTask(Task):
         description="People whose choice is best for no value of the preference. `keep` gives "
         "them the nearest choice's interval. Required if there are any.",
     )
-    wealth: float = Field(
+    wealth: OrColumn[Annotated[Money, Field(ge=0)]] = Field(
         0.0,
-        ge=0,
-        allow_inf_nan=False,
         description="Background wealth added to every payoff, in the payoffs' units.",
     )
 
@@ -139,7 +175,7 @@ class PaidTask(Task):
     def sharing_wealth_with(self, other: Task) -> Self:
         wealth = getattr(other, "wealth", 0.0)
         if self.wealth not in (0, wealth):
-            raise ValueError(f"the risk task has a wealth of {self.wealth:g}.")
+            raise ValueError(f"the risk task has a wealth of {self.wealth}.")
         return self.model_copy(update={"wealth": wealth})
 
 

@@ -53,6 +53,13 @@ def curved_discount(
         return np.expm1(power * extra) / -np.expm1(-power * np.log1p(sooner / wealth))
 
 
+def log_gain(r: ArrayLike, wealth: Floats, smaller: Floats, larger: Floats) -> Floats:
+    """log |u(w + larger) - u(w + smaller)|, up to a term that depends only on r and w."""
+    power = _curvature(r)
+    start, growth = np.log1p(smaller / wealth), np.log1p((larger - smaller) / (wealth + smaller))
+    return power * start + np.maximum(power * growth, 0) + np.log(-np.expm1(-abs(power * growth)))
+
+
 def find_cutoff(
     is_above: Callable[[Floats], NDArray[np.bool_]],
     low: ArrayLike = -_REACH,

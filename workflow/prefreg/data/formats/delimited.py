@@ -10,9 +10,10 @@ import clevercsv
 
 from prefreg.data import limits
 from prefreg.data.dataset import SET_ENCODING, UNDECODED, Dataset
+from prefreg.data.formats import ztree
 from prefreg.data.formats.grid import table_in
 from prefreg.errors import InputError
-from prefreg.study.schema import DataFile
+from prefreg.study.data_file import DataFile
 
 # Other code pages cannot be told from these by a few accents, so they need `encoding`.
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
@@ -34,10 +35,15 @@ def read(source: DataFile, name: str) -> Dataset:
     csv.field_size_limit(limits.MAX_TEXT_BYTES)
     try:
         text = io.TextIOWrapper(io.BytesIO(content), encoding, errors="replace")
-        delimiter = _stated(source.delimiter, name) or _delimiter(text.read(SAMPLE), name)
+        sample = text.read(SAMPLE)
+        raw = re.match(ztree.RAW_START, sample)  # z-Tree writes chat with its quotes as typed
+        delimiter = "\t" if raw else _stated(source.delimiter, name) or _delimiter(sample, name)
+        quote = None if raw else '"'
         text.seek(0)
         lines = (line.removeprefix("\ufeff") for line in text)
-        for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True):
+        for row in csv.reader(
+            lines, delimiter=delimiter, quotechar=quote, skipinitialspace=True, strict=True
+        ):
             rows.append(row)
             cells += len(row)
             limits.refuse_past(limits.MAX_COLUMNS, len(row), "columns", name)

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from prefreg.data.dataset import Dataset
+from prefreg.data.formats import ztree
 from prefreg.errors import InputError
 from prefreg.expressions.cells import as_text, tidy, to_number
-from prefreg.study.schema import DataFile
+from prefreg.study.data_file import DataFile
 
 Row = Sequence[object]
 HEADER_SEARCH = 50  # filled rows
@@ -32,6 +33,10 @@ def table_in(
     if not filled:
         raise InputError(f"{name} is empty{f' in {source.range}' if source.range else ''}.")
     top = next(iter(filled))
+    if ztree.is_output(filled[top]):
+        return ztree.one_table(filled, source.table, name)
+    if source.table:
+        raise InputError(f"{name} is not z-Tree's output, so `table` does not apply to it.")
     header_row = source.header_row or (top if source.range else _header_row(filled))
     if header_row not in filled:
         raise InputError(f"{name}: `header_row` is {header_row}, but that row holds no names.")

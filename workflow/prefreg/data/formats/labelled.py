@@ -12,7 +12,7 @@ from prefreg.data import limits
 from prefreg.data.dataset import Dataset
 from prefreg.expressions.cells import as_text, tidy
 from prefreg.expressions.column import Metadata
-from prefreg.study.schema import DataFile
+from prefreg.study.data_file import DataFile
 
 DAMAGE = (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError)
 _DATE_FORMAT = re.compile(r"%-?(?:t[dcC]|d)|[AEJS]?DATE|D?TIME|YMDHMS")

@@ -6,7 +6,7 @@ import pyarrow.parquet
 from prefreg.data import limits
 from prefreg.data.dataset import Dataset
 from prefreg.data.formats.frame import numbered
-from prefreg.study.schema import DataFile
+from prefreg.study.data_file import DataFile
 
 DAMAGE = (pyarrow.ArrowException,)
 

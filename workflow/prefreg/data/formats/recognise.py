@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 from types import ModuleType
 
+from prefreg.data.formats import ztree
 from prefreg.errors import InputError
-from prefreg.study.schema import DataFile
+from prefreg.study.data_file import DataFile
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ WORKBOOK = FileFormat(
     "a workbook",
     (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
     rb"PK\x03\x04|\xd0\xcf\x11\xe0",
-    ("sheet", "range", "header_row"),
+    ("sheet", "range", "header_row", "table"),
 )
 STATA = FileFormat(
     "a Stata file", (".dta",), rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01", ("encoding",)
@@ -46,17 +47,12 @@ TEXT = FileFormat(
     "text",
     (".csv", ".tsv", ".tab", ".txt", ".dat"),
     b"",
-    ("range", "header_row", "encoding", "delimiter"),
+    ("range", "header_row", "encoding", "delimiter", "table"),
 )
 FORMATS = (WORKBOOK, STATA, SPSS, PARQUET, TEXT)
 
 # Files that get mistaken for a table.
 _OTHERS = {
-    rb"\d{6}_\d{4}\t\d+\t\w+\t": (
-        "is z-Tree's output: tab-separated text with several tables interleaved. Split it with "
-        "Tools > Separate Tables in z-Tree, ztree2stata or R's zTree package, and name the "
-        "subjects table instead"
-    ),
     rb"(?i)\s*<(!doctype html|html)": "is a web page, not data. Download the raw file itself",
     rb"version https://git-lfs": "is a Git LFS pointer, not data. Fetch it with `git lfs pull`",
     rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a": "is compressed. Unpack it, or export it as CSV if it is R's",
@@ -74,6 +70,8 @@ def format_of(source: DataFile) -> FileFormat:
     for signature, explanation in _OTHERS.items():
         if re.match(signature, start):
             raise InputError(f"{name} {explanation}.")
+    if re.match(ztree.RAW_START, start.decode(errors="replace")):
+        suffix = ".txt"  # whatever z-Tree calls it
     named = next((each for each in FORMATS if suffix in each.suffixes), None)
     if named is None:
         known = ", ".join(suffix for each in FORMATS for suffix in each.suffixes)
@@ -84,7 +82,7 @@ def format_of(source: DataFile) -> FileFormat:
             f"{name} is named as {named.description} but looks like {found.description}. "
             f"Rename it to end in {found.suffixes[0]}, or export it again."
         )
-    for key in ("sheet", "range", "header_row", "encoding", "delimiter"):
+    for key in ("sheet", "range", "header_row", "encoding", "delimiter", "table"):
         if getattr(source, key) is not None and key not in found.keys:
             raise InputError(f"{name} is {found.description}, so `{key}` does not apply to it.")
     return found

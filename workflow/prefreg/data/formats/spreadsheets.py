@@ -13,7 +13,7 @@ from prefreg.data.dataset import Dataset
 from prefreg.data.formats.grid import column_number, table_in
 from prefreg.errors import InputError
 from prefreg.expressions.cells import loose
-from prefreg.study.schema import DataFile
+from prefreg.study.data_file import DataFile
 
 DAMAGE = (CalamineError, zipfile.BadZipFile)
 # A sheet this many times the size of every other is the data; the rest are notes and codebooks.
