@@ -163,7 +163,7 @@ def test_a_workbooks_cell_is_named_when_it_is_refused_or_left_out(tmp_path):
     with pytest.raises(InputError, match=r"book.xlsx, sheet Elicitation Tasks, cell C4 .*: 11 is"):
         clean("cooperation", small_workbook(tmp_path, risky=(4, 11)))
     notes = clean("cooperation", small_workbook(tmp_path, males=(1, "."))).notes
-    assert "leaves out 1 with no number for Male, such as '.' in cell L4" in notes[0]
+    assert "leaves out 1 of the people, with no number for Male, such as '.' in cell L4" in notes[0]
 
 
 @pytest.mark.parametrize("stray", [b"\xe9", b"\xc3"])

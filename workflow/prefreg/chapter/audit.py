@@ -45,8 +45,8 @@ _RULE = [
     f"{verdicts.MONTE_CARLO_ERRORS} Monte Carlo errors of the two runs. Counts must be equal. "
     "What describes a sampler's run, such as R-hat, is not compared.",
     "The tolerance runs from a table's most tightly held number to its most loosely held, each in "
-    "posterior SDs of its row. The target verify samples for longer, so that our own Monte Carlo "
-    "error does not dominate it.",
+    "posterior SDs of its row. Under “snakemake verify” we sample for longer, so that our own "
+    "Monte Carlo error does not dominate it.",
 ]
 
 
@@ -138,15 +138,14 @@ def _comparison(pair: Versions, lines: pd.DataFrame) -> list[Block]:
     simulated, scope = pair.code.study.simulated, ""
     if simulated:
         scope = f"This is on {SIMULATED}."
-    elif verdicts.overall(lines) != verdicts.AGREES:
+    elif verdicts.overall(lines) == verdicts.DIFFERS:
         scope = "The table does not come back, so this describes our fits and not the printed ones."
     # Table 9.2's dummies have their effects in the same units.
     estimates = pair.forest_lines()
     dummies = [line for line in estimates if line.group.endswith("(D)")]
-    plots: list[Block] = [
-        Forest([line for line in estimates if line not in dummies], "", simulated)
-    ]
-    plots += [Forest(dummies, "", simulated, one_scale=True)] if dummies else []
+    groups = {False: [line for line in estimates if line not in dummies], True: dummies}
+    digits = LAYOUT_OF[pair.example].digits
+    plots = [Forest(own, "", simulated, shared, digits) for shared, own in groups.items() if own]
     table = side_by_side_table(pair)
     frame = table.frame.assign(term=table.frame["term"].map(explained))
     return [
@@ -161,7 +160,7 @@ def _sensitivity(fits: Mapping[str, Fit], variants: Mapping[str, Fit]) -> Report
     blocks += [f"Reading {number}. {doubt}" for number, doubt in DOUBTS.items()]
     if not variants:
         blocks.append(
-            "The alternatives have not been fitted to these data. The target sensitivity fits "
+            "The alternatives have not been fitted to these data. “snakemake sensitivity” fits "
             "them, undoes one erratum at a time, and adds the results here."
         )
     for example in TABLE_OF if variants else ():

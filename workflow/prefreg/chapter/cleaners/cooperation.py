@@ -109,8 +109,8 @@ def _meant_numbers(cells: pd.Series, tasks: RawTable, notes: list[str]) -> pd.Se
         )
     if (lost := cells[values.isna()].dropna()).size:
         notes.append(
-            f"The corrected study leaves out {lost.index.nunique()} with no number for "
-            f"{cells.name}, such as {lost.iloc[0]!r:.40} in {tasks.place(lost)}. The chapter's "
+            f"The corrected study leaves out {lost.index.nunique()} of the people, with no number "
+            f"for {cells.name}, such as {lost.iloc[0]!r:.40} in {tasks.place(lost)}. The chapter's "
             "code keeps them, and ranks that text among the others."
         )
     return values

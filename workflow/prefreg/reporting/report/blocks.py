@@ -39,6 +39,7 @@ class Forest:
     caption: str = ""
     simulated: bool = False
     one_scale: bool = False  # for groups in the same units
+    decimals: int | None = None  # by default, as suits each panel
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from prefreg.reporting.report.blocks import ReportSection
 from prefreg.reporting.report.one_study import study_section
 from prefreg.reporting.table import DIFFERS_MARK, Table, decimals_for, format_number
 
-_PHONE_CHARACTERS = 42
+_PHONE_CHARACTERS = 48
 
 
 def write_report(
@@ -80,7 +80,7 @@ def _own_lines(table: Table) -> list[bool]:
     if sum(width + 2 for width in widths) <= _PHONE_CHARACTERS:
         return [False] * len(widths)
     return [
-        not numeric and (position == 0 or width > 14)
+        not numeric and (position == 0 or width > 12)
         for position, (numeric, width) in enumerate(zip(table.numeric, widths, strict=True))
     ]
 
