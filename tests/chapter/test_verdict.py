@@ -141,7 +141,7 @@ def test_a_conclusion_is_tested_for_its_size_its_readings_and_its_measurement(
     gap, _, sign, positive, *_ = sections(results, sensitivity=True)[1].blocks
     assert gap.text.startswith("It does not survive") and "reading 9 restores it" in gap.text
     assert "reading 8 reverses it" in positive.text and "reading" not in sign.text
-    assert "It leans on the discount rate, whose measurement is poorly resolved." in sign.text
+    assert "Poorly resolved: the discount rate." in sign.text
     assert "readings 8 and 10 are untried" in sections(results)[1].blocks[3].text
 
 

@@ -86,7 +86,7 @@ CLAIMS = (
         "each effect is positive with a probability above one half",
         _probably_positive,
         ("r", "delta"),
-        doubt="Reading 8 reverses the order of people's r, so expect it to flip that sign.",
+        doubt="Expect 8 to flip the sign for risk aversion.",
     ),
     Claim(
         "trust_binary",
@@ -94,6 +94,6 @@ CLAIMS = (
         "the 95% interval is below zero",
         _less_trusting,
         ("r",),
-        untouched="the table's only erratum changes only the row Male",
+        untouched="erratum 5 changes only the row Male",
     ),
 )

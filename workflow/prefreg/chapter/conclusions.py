@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from prefreg.chapter.claims import Claim
-from prefreg.chapter.errata import READINGS
+from prefreg.chapter.errata import DOUBTS, READINGS
 from prefreg.chapter.layouts import PRINTED, PROBABILITIES, TABLE_OF, TITLES
 from prefreg.chapter.printed import printed_rows
 from prefreg.chapter.verdict import AGREES, DIFFERS, overall
@@ -89,13 +89,15 @@ def _readings(
 ) -> list[str]:
     """Sentences on the doubtful readings that change the answer or are untried."""
     reversing, untried = {}, {}
-    for name, number in READINGS[claim.example].items():
+    readings = READINGS[claim.example]
+    evidence += [f"Reading {n}. {DOUBTS[n]}" for n in dict.fromkeys(readings.values())]
+    for name, number in readings.items():
         fit = variants.get(name)
         if fit is None or fit.record.failure:
             untried[number] = str(number)
             continue
         result, numbers = claim.test(table_rows(fit, claim.example))
-        evidence.append(f"Corrected. {fit.study.title}: {numbers}.")
+        evidence.append(f"Corrected, with “{fit.study.title}”: {numbers}.")
         if result != holds:
             reversing[number] = (
                 f"Doubtful reading {number} {'reverses' if holds else 'restores'} it."
@@ -117,7 +119,7 @@ def _resolution(claim: Claim, fit: Fit) -> list[str]:
         name: judge([found[name]], [])[0] if name in found else None for name in claim.preferences
     }
     sentences = []
-    for state, words in {False: "is poorly resolved", None: "was not checked"}.items():
+    for state, words in {False: "Poorly resolved", None: "Measurement not checked"}.items():
         if names := [_PREFERENCES[name] for name in passed if passed[name] is state]:
-            sentences.append(f"It leans on {' and '.join(names)}, whose measurement {words}.")
+            sentences.append(f"{words}: {' and '.join(names)}.")
     return sentences
