@@ -39,6 +39,13 @@ def test_separation_is_found_where_it_is(category, cutpoints, terms):
     assert found == terms
 
 
+def test_every_separating_term_is_named():
+    other = np.roll(RARE, 1)
+    x = np.column_stack([np.ones(5000), X, RARE, other])
+    y = ((NOISY > 0) | RARE) & ~other
+    assert separating_terms(x, ["Intercept", "x", "a", "b"], y, False) == ["a", "b"]
+
+
 def test_a_threshold_on_a_number_separates():
     x = np.column_stack([np.ones(5000), X])
     assert separating_terms(x, ["Intercept", "x"], X > 0.3, False) == ["x"]

@@ -21,16 +21,22 @@ def separating_terms(x: Array, names: list[str], category: Array, cutpoints: boo
     from_above = np.column_stack([-x[below] / size, cuts[level[below] + 1]])
     if not (names and above.any()):
         return []
-    direction = _rising_direction(np.vstack([from_below, from_above]))
-    moved = np.abs(direction[: len(names)]) > _SLACK
+    margins = np.vstack([from_below, from_above])
+    bounded, moved = np.ones(len(margins), bool), np.zeros(len(names), bool)
+    for _ in names:  # each direction frees more rows
+        direction = _rising_direction(margins, margins[bounded].sum(axis=0))
+        if not direction.any():
+            break
+        moved |= np.abs(direction[: len(names)]) > _SLACK
+        bounded &= margins @ direction <= _SLACK
     return [name for name, moves in zip(names, moved, strict=True) if moves and name != "Intercept"]
 
 
-def _rising_direction(margins: Array) -> Array:
-    """The one of least absolute size, which names the fewest terms. Zero if there is none."""
-    from scipy.optimize import linprog
+def _rising_direction(margins: Array, total: Array) -> Array:
+    """One that raises `total`, with the least size so that it names few terms. Or zero."""
+    from scipy.optimize import linprog  # slow to import
 
-    width, total = margins.shape[1], margins.sum(axis=0)
+    width = margins.shape[1]
     chosen = np.arange(0, len(margins), -(-len(margins) // _BATCH))
     while True:
         rows = np.vstack([margins[chosen], total])
