@@ -107,6 +107,8 @@ def test_a_column_may_be_named_like_a_stata_term(problem_of, people):
     ("formula", "keys", "message"),
     [
         ("y ~ wave##c.age", {}, "write i.wave for categories or c.wave"),
+        ("y ~ i.(arm wave)", {}, r"\(C\(arm\) \+ C\(wave\)\)"),
+        ("relevel(factor(female), ref=1) ~ age", {}, "levels"),
         ("y ~ age*age", {}, r"I\(age\*\*2\)"),
         ("y ~ C(arm, Treatment('low')) + C(ARM, Treatment('high')):age", {}, "two references"),
         ("y ~ lag(age)", {}, "needs `id`"),

@@ -1,8 +1,12 @@
 """Reading loses nothing, and a column that the study does not use cannot stop it."""
 
+import zipfile
+
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyarrow
+import pyarrow.parquet
 import pyreadstat
 import pytest
 
@@ -39,6 +43,50 @@ def test_merged_cells_and_headers_are_filled(tmp_path):
     table = read(sheet(tmp_path / "d.xlsx", rows, merged)).frame()
     assert list(table) == ["arm", "lo", "hi", "first", "last"]
     assert table.loc[5].tolist() == ["base", 5, 5, 7, 8]
+
+
+def test_merged_cells_in_an_open_document(tmp_path):
+    def cell(text, more=""):
+        opening = f'<table:table-cell office:value-type="string" {more}>'
+        return f"{opening}<text:p>{text}</text:p></table:table-cell>"
+
+    merged = cell("base", 'table:number-rows-spanned="2"')
+    rows = [cell("x") + cell("arm"), cell(1) + merged, cell(2) + "<table:covered-table-cell/>"]
+    base = "urn:oasis:names:tc:opendocument:xmlns"
+    spaces = " ".join(f'xmlns:{each}="{base}:{each}:1.0"' for each in ("office", "table", "text"))
+    body = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+    with zipfile.ZipFile(tmp_path / "d.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+            f'<table:table table:name="Data">{body}</table:table>'
+            "</office:spreadsheet></office:body></office:document-content>",
+        )
+    assert read(tmp_path / "d.ods").frame()["arm"].tolist() == ["base", "base"]
+
+
+def test_a_percent_format_beside_plain_numbers_is_a_mix_of_units(tmp_path):
+    book = openpyxl.load_workbook(sheet(tmp_path / "d.xlsx", [["a", "b"], [0.45, 0.45], [45, 0.5]]))
+    book.active["A2"].number_format = book.active["B2"].number_format = "0%"
+    book.save(tmp_path / "d.xlsx")
+    assert read(tmp_path / "d.xlsx").column("b").numbers().tolist() == [0.45, 0.5]
+    with pytest.raises(InputError, match="row 2 holds '45%', but row 3 holds '45'"):
+        read(tmp_path / "d.xlsx").column("a").numbers()
+
+
+def test_a_wild_time_in_a_parquet_file(tmp_path):
+    wild = pyarrow.array([2**62], pyarrow.timestamp("us", tz="UTC"))
+    pyarrow.parquet.write_table(pyarrow.table({"x": [1], "at": wild}), tmp_path / "d.parquet")
+    assert read(tmp_path / "d.parquet").column("x").distinct() == [1]
+
+
+def test_many_decimals_are_read_as_a_few_are(tmp_path):
+    values = np.random.default_rng(0).normal(size=3000)
+    (tmp_path / "d.csv").write_text("i,x\n1,NA\n1,-99\n" + "".join(f"1,{x}\n" for x in values))
+    found = read(tmp_path / "d.csv", missing=[-99]).column("x").numbers()
+    np.testing.assert_array_equal(found, [np.nan, np.nan, *values])
 
 
 def test_formulas_with_no_saved_value_are_named_if_they_are_used(tmp_path):

@@ -57,6 +57,7 @@ def test_a_file_as_people_save_it(tmp_path, encoding):
         ("bret\n    box_value: 1e-3", "holt_laury", "add `coding: safe_count`"),
         ("keep:", "priors: {r: normal(0)}\nkeep:", r"line 7: .*normal\(location, scale\)"),
         ("data: a.csv", "based_on: s.yaml", "based on itself"),
+        ("y ~ r", "“y ~ r”", "line 3: use straight quotes"),
         ("  levels", "\tlevels", "line 6: .*no tab here"),
         ("'`player.age` > 17'", "`a b` == 'x'  # why", "line 8: .* Write '`a b` == ''x'''$"),
         ("'`player.age` > 17'", "!is.na(x)", r"line 8: .* Write '!is.na\(x\)'"),

@@ -30,6 +30,7 @@ SET_ENCODING = (
     "Save the file as CSV UTF-8, or set `encoding` under `data`: windows-1252, windows-1251, gbk "
     "or shift_jis, for example."
 )
+_MEASUREMENTS = 2000  # distinct values
 _EVIDENCE = 200  # cells of each column from which the file's decimal mark is told
 _MARKED = re.compile(r"\d[.,]|[.,]\d")
 
@@ -62,6 +63,9 @@ class Dataset:
         if raw.dtype == np.float64:
             return Column(raw.mask(raw.isin(self._missing_numbers)), about)
         codes, values = _distinct(raw)
+        if use == "any" and self.decimal != "," and (plain := _as_measurements(values)) is not None:
+            numbers = pd.Series(np.append(plain, np.nan)[codes], raw.index, name=name)
+            return Column(numbers.mask(numbers.isin(self._missing_numbers)), about)
         typed = [text for value in values if isinstance(value, str) and (text := tidy(value))]
         filled = [text for text in typed if text.casefold() not in MISSING]
         if self.delimiter and (garbled := [text for text in filled if UNDECODED in text]):
@@ -142,6 +146,20 @@ def _distinct(column: pd.Series) -> tuple[np.ndarray, list[object]]:
     except TypeError:  # lists and the like
         codes, values = pd.factorize(column.astype("str").array)
     return codes, list(np.asarray(values))
+
+
+def _as_measurements(values: list[object]) -> np.ndarray | None:
+    """The quick way, for plain decimals that are too many to be categories."""
+    if len(values) < _MEASUREMENTS or not all(isinstance(value, str) for value in values):
+        return None
+    texts = pd.Series(values, dtype="str")
+    texts = texts.mask(texts.str.lower().isin(MISSING))
+    filled = texts.dropna().str
+    if filled.fullmatch(r"-?[0-9]{1,15}(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?").all() and (
+        filled.contains(r"^-?0\.|\.(?:[0-9]{1,2}$|[0-9]{4})").any()  # so it marks no thousands
+    ):
+        return texts.to_numpy(object, na_value="nan").astype(float)
+    return None
 
 
 def _only_mark(texts: Iterable[str]) -> str | None:

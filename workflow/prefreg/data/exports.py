@@ -1,6 +1,7 @@
 """Removes what Qualtrics and oTree add to their exports besides participants."""
 
 import re
+from datetime import date
 
 import pandas as pd
 
@@ -26,7 +27,9 @@ _NOT_PARTICIPANTS = (
 def split_questions(data: Dataset) -> None:
     """Take Qualtrics' extra header rows out of the cells, and keep each column's question."""
     raw = data.cells
-    opening = [[as_text(cell) for cell in row] for row in raw.head(2).to_numpy(dtype=object)]
+    # A date may be too far out even to print, and all that matters here is that it has digits.
+    top = raw.head(2).to_numpy(dtype=object)
+    opening = [["0" if isinstance(cell, date) else as_text(cell) for cell in row] for row in top]
     extra = next(
         (at for at, row in enumerate(opening, 1) if any(map(_IMPORT_ID.match, row))),
         int(bool(opening) and _holds_questions(dict(zip(raw.columns, opening[0], strict=True)))),

@@ -44,7 +44,12 @@ def read_formula(formula: str) -> tuple[Factor, Terms]:
     outcome = read_terms(formula[: tilde.start()]).terms if tilde else ()
     if not tilde or len(outcome) != 1 or len(outcome[0]) != 1:
         raise InputError("formula: give one outcome before the ~.")
-    return outcome[0][0], read_terms(formula[tilde.end() :])
+    left = outcome[0][0]
+    if left.reference is not None:
+        raise InputError("formula: order the outcome with `outcome: {levels: [LOWEST, ...]}`.")
+    if left.is_column:  # as R's factor(y)
+        left = read_factor(left.node)
+    return left, read_terms(formula[tilde.end() :])
 
 
 def read_terms(text: str) -> Terms:

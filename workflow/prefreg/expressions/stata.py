@@ -8,7 +8,7 @@ from prefreg.errors import InputError
 
 MOST_JOINED = 4
 
-_PREFIX = r"(?:i|c|ib\d+|[Ll]\d*)\."
+_PREFIX = r"(?:i|c|ib\d+|[Ll]\d*|D)\."
 _NAME = r"(?:`[^`]+`|[^\W\d]\w*+(?![.(]))"
 _OPERAND = rf"(?:{_PREFIX})*{_NAME}"
 PREFIXED = re.compile(rf"{_PREFIX}\w+")
@@ -17,6 +17,9 @@ _TERM = re.compile(rf""""[^"]*"|'[^']*'|(?<![\w.])({_OPERAND}(?:\s*##?\s*{_OPERA
 
 def from_stata(text: str) -> str:
     """The same terms without Stata's notation."""
+    if listed := re.search(r"(?<![\w.])([ic])\.\(([\w ]+)\)", text):
+        terms = " + ".join(_operand(f"{listed[1]}.{name}") for name in listed[2].split())
+        raise InputError(f"write {listed[0]} as ({terms}), with * for ## and : for #.")
     return _TERM.sub(lambda found: _term(found[1]) if found[1] else found[0], text)
 
 
@@ -52,6 +55,8 @@ def _operand(written: str) -> str:
     name, number = _operand(rest), prefix.lstrip("icbLl")
     if prefix[0] == "i":
         return f"C({name}, Treatment({number}))" if number else f"C({name})"
+    if prefix == "D":
+        return f"I({name} - lag({name}))"
     if prefix == "c":
         return name
     return f"lag({name}, {number})" if number not in ("", "1") else f"lag({name})"

@@ -86,6 +86,8 @@ class _Builder:
         self.values += 1
         self._check_size(node, self.values, len(at))  # again, since aliases multiply values
         if isinstance(node, ScalarNode):
+            if at != ("title",) and not node.style and re.fullmatch("[“„‘].*[”“’]", node.value):
+                raise InputError(f"{self._place(node)}: use straight quotes, not {node.value[0]}.")
             return self._scalar(node)
         if isinstance(node, SequenceNode):
             items = self._whole_calls(node, [(item, item) for item in node.value])
