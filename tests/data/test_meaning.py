@@ -52,6 +52,7 @@ def test_a_labelled_outcome_has_its_labels_and_its_codes_as_scores(problem_of, p
         (["1.1", "1.10", "1.2"], "C(x)", ["C(x)[T.1.10]", "C(x)[T.1.2]"]),
         (["0", "10", "2", "3+"], "C(x)", ["C(x)[T.2]", "C(x)[T.10]", "C(x)[T.3+]"]),
         (["1.0", "2.0", "1"], "C(x)", ["C(x)[T.2]"]),
+        (["hL", "Hl"], "x", ["x[T.hL]"]),
         (["07", "8", "9"], "x", ["x"]),
         (["10 EUR", "11 EUR", "€12"], "x", ["x"]),
         (["10 kg", "11 kg", "12 kg"], "number(x)", ["number(x)"]),
@@ -108,6 +109,14 @@ def test_no_answer_is_not_the_top_of_a_scale(problem_of, people, cells, levels, 
     assert problem_of(data, "y ~ age", recode={"y": {top: top}}, **keys).outcome.levels[-1] == top
     without = problem_of(data, "y ~ age", recode={"y": {top: None}}, **keys).outcome
     assert len(without.lower) == (data.y != cells[-1]).sum()
+
+
+def test_no_answer_is_found_behind_a_derived_column(problem_of, people):
+    people.loc[3, "age"] = -99
+    with pytest.raises(InputError, match=r"age: .-99: null"):
+        problem_of(people, "y ~ born", derive={"born": "2025 - age"})
+    handled = {"born": "2025 - ifelse(age < 0, 40, age)"}
+    assert len(problem_of(people, "y ~ born", derive=handled).people) == 90
 
 
 def test_a_label_for_no_answer_is_refused_whatever_its_code(problem_of, people, tmp_path):

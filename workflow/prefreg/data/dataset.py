@@ -183,7 +183,8 @@ def _usual_spellings(texts: list[str | None], codes: np.ndarray) -> dict[str, st
     """Maps each rarer spelling of a keyword to the commonest."""
     counts: Counter[str] = Counter()
     for text, count in zip(texts, np.bincount(codes + 1, minlength=1)[1:], strict=True):
-        if text:
+        # In the code of a treatment, such as hL beside Hl, the case is the meaning.
+        if text and not re.fullmatch("[a-z][A-Z]", text):
             counts[text] += int(count)
     if len(counts) > min(MAX_KEYWORDS, counts.total() - 1):
         return {}

@@ -2,13 +2,13 @@
 
 import ast
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 from prefreg.data.joined import JoinedFiles
 from prefreg.expressions.column import Column, Derivation
-from prefreg.expressions.syntax import name_nodes, names_in, parse
+from prefreg.expressions.syntax import has_cases, name_nodes, names_in, parse
 
 
 def derive(table: JoinedFiles, expressions: Mapping[str, str]) -> None:
@@ -49,6 +49,19 @@ def _set_aside(table: JoinedFiles, name: str, latest: Derivation) -> None:
     for recipe in (latest, *(each.about.made_by for each in table.columns.values())):
         for node in name_nodes(recipe.node) if recipe else ():
             node.id = earlier if node.id == name else node.id
+
+
+def arithmetic_sources(table: JoinedFiles, names: Iterable[str]) -> list[str]:
+    """The numeric columns whose size carries over into these derived ones."""
+    found: dict[str, bool] = {}
+    waiting = sorted(names)
+    while waiting:
+        recipe = table.whole(waiting.pop()).about.made_by
+        if recipe and not recipe.is_step and not has_cases(recipe.node):
+            new = [name for name in names_in(recipe.node) if table.has(name) and name not in found]
+            found |= {name: table.whole(name).is_numeric for name in new}
+            waiting += new
+    return [name for name, is_numeric in found.items() if is_numeric]
 
 
 def link_derived(

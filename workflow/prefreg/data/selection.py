@@ -11,7 +11,7 @@ from prefreg.data.answers import measure_preferences
 from prefreg.data.cautions import about_formula
 from prefreg.data.dataset import Dataset
 from prefreg.data.decisions import gather, leave_outcome_rows
-from prefreg.data.derived import derive, link_derived
+from prefreg.data.derived import arithmetic_sources, derive, link_derived
 from prefreg.data.files import from_frame, read_table
 from prefreg.data.flow import Flow, present
 from prefreg.data.joined import JoinedFiles
@@ -180,6 +180,8 @@ def _typed_columns(study: Study, usage: Usage, table: JoinedFiles) -> dict[str, 
     elif usage.outcome:
         columns[usage.outcome] = outcome_column(study, table[usage.outcome])
         refuse_no_answer(columns[usage.outcome], is_scale=FAMILIES[study.family].categorical)
+    for name in arithmetic_sources(table, usage.amounts.intersection(usage.columns)):
+        refuse_no_answer(table[name])
     for name in (name for name in usage.columns if name not in columns):
         column = covariate(table[name], name in usage.categorical)
         if name in usage.amounts and column.is_numeric:

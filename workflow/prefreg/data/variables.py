@@ -9,7 +9,7 @@ from prefreg.errors import InputError
 from prefreg.expressions.factors import shared_references
 from prefreg.expressions.formula import read_formula, read_terms, respell
 from prefreg.expressions.stata import PREFIXED
-from prefreg.expressions.syntax import TOKEN
+from prefreg.expressions.syntax import TOKEN, has_cases
 from prefreg.study.schema import Study
 
 
@@ -47,7 +47,7 @@ def usage_of(study: Study) -> Usage:
         amounts={
             name
             for each in factors
-            if not (each.categorical or each.is_condition or "ifelse(" in each.label)
+            if not (each.categorical or has_cases(each.node))
             for name in each.columns
         },
         references=shared_references(factors),

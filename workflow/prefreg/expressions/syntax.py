@@ -89,9 +89,17 @@ def quoted(name: str) -> str:
     return name if name.isidentifier() or name.startswith("lag(") else f"`{name}`"
 
 
-def function_name(node: ast.expr) -> str:
+def function_name(node: ast.AST) -> str:
     """The function that a node calls, if any."""
     return ast.unparse(node.func).removeprefix("np.") if isinstance(node, ast.Call) else ""
+
+
+def has_cases(node: ast.expr) -> bool:
+    """Whether an expression singles out some values, as ifelse(x == 99, 0, x) and min(x, 5) do."""
+    return any(
+        isinstance(part, ast.Compare | ast.BoolOp) or re.search("min|max", function_name(part))
+        for part in ast.walk(node)
+    )
 
 
 def name_nodes(node: ast.AST) -> list[ast.Name]:
