@@ -136,6 +136,21 @@ def test_ztree_sessions_from_init_to_a_sample(folder, monkeypatch):
     assert (len(found.people), len(found.rows)) == (4, 6)
 
 
+def test_ztree_questionnaires_as_covariates(folder):
+    for session, ages in (("240131_1402", " 21\t 22"), ("240201_0900", "24\t23")):
+        ztree(folder, session)
+        order = "1\t2" if ages.startswith(" ") else "2\t1"
+        lines = f'C:\\{session}.sbj\nSubject\t{order}\nage\t{ages}\nwhy\t"größer\t\n'
+        (folder / f"{session}.sbj").write_bytes(lines.encode("latin-1"))
+    keys = 'data: "*.xls"\ncovariates: "*.sbj"\nid: [Session, Subject]\nkeep: Part == 2'
+    assert list(sample(folder, keys, "y ~ r + age").people["age"]) == [21, 22, 23, 24]
+
+
+def test_a_ztree_table_that_was_given_its_own_header_is_an_ordinary_table(folder):
+    (folder / "d.csv").write_text("date,part,table,Period,y\n240131_1402,1,subjects,1,0.5\n")
+    assert list(frame(folder / "d.csv")) == ["date", "part", "table", "Period", "y"]
+
+
 def test_the_real_ztree_files_are_twenty_people(shared):
     found = frame(sorted((shared / "real/ztree").glob("*.xls")))
     assert len(found) == len(found.groupby(["Session", "Subject"])) == 20

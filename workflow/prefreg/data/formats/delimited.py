@@ -30,13 +30,14 @@ def read(source: DataFile, name: str) -> Dataset:
         or chardet.detect(content, max_bytes=len(content), include_encodings=ENCODINGS)["encoding"]
         or "utf-8"
     )
+    is_questionnaire = source.path.suffix.lower() == ".sbj"
     rows: list[list[str]] = []
     cells = 0
     csv.field_size_limit(limits.MAX_TEXT_BYTES)
     try:
         text = io.TextIOWrapper(io.BytesIO(content), encoding, errors="replace")
         sample = text.read(SAMPLE)
-        raw = re.match(ztree.RAW_START, sample)  # z-Tree writes chat with its quotes as typed
+        raw = is_questionnaire or re.match(ztree.RAW_START, sample)  # z-Tree quotes nothing
         delimiter = "\t" if raw else _stated(source.delimiter, name) or _delimiter(sample, name)
         quote = None if raw else '"'
         text.seek(0)
@@ -55,7 +56,7 @@ def read(source: DataFile, name: str) -> Dataset:
             f"{name}, row {len(rows) + 1}: a quotation mark is unclosed or misplaced ({error}). "
             "The file may be cut short, or need `delimiter` under `data`."
         ) from None
-    table = table_in(rows, source, name)
+    table = ztree.questionnaire(rows, name) if is_questionnaire else table_in(rows, source, name)
     table.delimiter = delimiter
     if any(UNDECODED in column for column in table.cells.columns):
         table.notes.append(f"{name}: some column names are not {encoding} text. {SET_ENCODING}")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -33,7 +34,7 @@ def table_in(
     if not filled:
         raise InputError(f"{name} is empty{f' in {source.range}' if source.range else ''}.")
     top = next(iter(filled))
-    if ztree.is_output(filled[top]):
+    if ztree.begins(islice(filled.values(), HEADER_SEARCH)):
         return ztree.one_table(filled, source.table, name)
     if source.table:
         raise InputError(f"{name} is not z-Tree's output, so `table` does not apply to it.")

@@ -45,7 +45,7 @@ SPSS = FileFormat("an SPSS file", (".sav", ".zsav"), rb"\$FL[23]", ("encoding",)
 PARQUET = FileFormat("a Parquet file", (".parquet", ".pq"), rb"PAR1[^\x20-\x7e]")
 TEXT = FileFormat(
     "text",
-    (".csv", ".tsv", ".tab", ".txt", ".dat"),
+    (".csv", ".tsv", ".tab", ".txt", ".dat", ".sbj"),
     b"",
     ("range", "header_row", "encoding", "delimiter", "table"),
 )
