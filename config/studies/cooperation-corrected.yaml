@@ -2,6 +2,7 @@
 title: First-round cooperation (corrected)
 data: ../../results/cleaned/cooperation.csv
 id: id
+no_answer_codes: keep  # as the chapter's code does
 formula: >-
   cooperated ~ r + delta + trusted + trustworthy + charity + dominant + best_response + fosd
   + plans_ahead + male

@@ -2,6 +2,7 @@
 title: Saying that most people can be trusted (corrected)
 data: ../../results/cleaned/trust.csv
 id: id
+no_answer_codes: keep  # as the chapter's code does
 formula: trusts ~ r + degree + politics + male + age
 family: logit
 preferences:

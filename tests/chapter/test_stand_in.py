@@ -6,9 +6,10 @@ import pytest
 
 from prefreg.chapter.catalogue import SENSITIVITY, STUDIES
 from prefreg.chapter.cleaning import clean
-from prefreg.chapter.sources import STAND_INS, locate
+from prefreg.chapter.sources import DATA_SETS, STAND_INS, locate
 from prefreg.chapter.stand_in import write_stand_in
 from prefreg.chapter.stand_in_people import simulate, truth
+from prefreg.data.intervals import interval_table
 from prefreg.data.selection import build_sample
 from prefreg.inference.fit import fit_problem
 from prefreg.model.assembly import build_problem
@@ -45,6 +46,20 @@ def test_every_study_file_builds_its_model(stand_ins, name):
     study = load_study((STUDIES | SENSITIVITY)[name], stand_ins / "cleaned")
     problem = build_problem(study, build_sample(study))
     assert "mfx:r" in [effect.name for effect in problem.effects]
+
+
+def test_a_half_token_and_a_code_for_no_answer_are_fitted_as_in_r(stand_ins, tmp_path):
+    survey = pd.read_stata(
+        stand_ins / "stand_in" / DATA_SETS["trust"].path, convert_categoricals=False
+    )
+    row = survey.index[survey["region"].ne("CORSE") & survey["genre"].eq(1)][0]
+    survey.loc[row, ["GPInvestment", "politique"]] = 12.5, 99
+    survey.to_stata(tmp_path / "survey.dta", write_index=False)
+    cleaned = clean("trust", tmp_path / "survey.dta")
+    assert f"is 99, in column politique, observation {row + 1}" in cleaned.notes[0]
+    sample = build_sample(load_study(STUDIES["trust_binary-published"]), cleaned.data)
+    bounds = interval_table(sample).set_index("choice").loc["12.5", ["lower", "upper"]]
+    assert bounds.tolist() == pytest.approx([np.log(2) / np.log(x) for x in (126 / 87, 124 / 88)])
 
 
 @pytest.mark.slow

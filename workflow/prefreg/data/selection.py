@@ -174,18 +174,22 @@ def _drop_incomplete(study: Study, usage: Usage, flow: Flow) -> None:
 
 
 def _typed_columns(study: Study, usage: Usage, table: JoinedFiles) -> dict[str, Column]:
+    def check_codes(column: Column, is_scale: bool = False) -> None:
+        if study.no_answer_codes == "refuse":
+            refuse_no_answer(column, is_scale)
+
     columns = {}
     if (lower := study.outcome.lower) and (upper := study.outcome.upper):
         columns[lower], columns[upper] = outcome_bounds(table[lower], table[upper])
     elif usage.outcome:
         columns[usage.outcome] = outcome_column(study, table[usage.outcome])
-        refuse_no_answer(columns[usage.outcome], is_scale=FAMILIES[study.family].categorical)
+        check_codes(columns[usage.outcome], is_scale=FAMILIES[study.family].categorical)
     for name in arithmetic_sources(table, usage.amounts.intersection(usage.columns)):
-        refuse_no_answer(table[name])
+        check_codes(table[name])
     for name in (name for name in usage.columns if name not in columns):
         column = covariate(table[name], name in usage.categorical)
         if name in usage.amounts and column.is_numeric:
-            refuse_no_answer(column)
+            check_codes(column)
         about = replace(column.about, reference=usage.references.get(name))
         columns[name] = replace(column, about=about)
     return columns

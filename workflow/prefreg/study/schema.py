@@ -118,6 +118,11 @@ class Study(Section):
         description="For a column, `{old: new}`. Other values stay. `null` is a missing value, on "
         "either side.",
     )
+    no_answer_codes: Literal["refuse", "keep"] = Field(
+        "refuse",
+        description="Values such as -99 that look like codes for no answer. `keep` fits them as "
+        "numbers, as when you replicate an analysis that did.",
+    )
     derive: dict[str, str] = Field(
         {}, description="New columns, in order, as `name: expression`. They follow `recode`."
     )

@@ -1,5 +1,6 @@
 """The record that a cleaner keeps, and its ways of reading columns."""
 
+import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -41,8 +42,10 @@ class RawTable:
     def select(self, names: list[str]) -> pd.DataFrame:
         for name in names:
             if (found := list(self.cells.columns).count(name)) != 1:
+                headers = textwrap.shorten(", ".join(map(repr, self.cells.columns)), 150)
                 raise InputError(
-                    f"{self.source} needs one column that R names {name}, and has {found}."
+                    f"{self.source} needs one column that R names {name}, and has {found}. "
+                    f"Its columns are read as: {headers}"
                 )
         return self.cells[names]
 

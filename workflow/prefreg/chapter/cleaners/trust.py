@@ -22,7 +22,7 @@ EXCLUSIONS = {
     "departement": "0",
     "region": "CORSE",
 }
-_LARGEST = {"confiance_autres": 1, "GPInvestment": 100}
+_SCALES = {"confiance_autres_general": 10, "diplome": 9, "politique": 10}  # each starts at 0
 SURVEY_YEAR = 2020
 
 
@@ -44,7 +44,21 @@ def clean_trust(path: Path) -> Cleaned:
     cleaned.data = pd.DataFrame(
         {"id": rows.index} | {ours: raw.numbers(rows[name]) for name, ours in COLUMNS.items()}
     )
-    for name, most in _LARGEST.items():
-        raw.within(raw.numbers(rows[name]), most, whole=name != "GPInvestment")
+    _check_ranges(raw, rows, cleaned.notes)
     cleaned.data["age"] = SURVEY_YEAR - cleaned.data["age"]
     return cleaned
+
+
+def _check_ranges(raw: RawTable, rows: pd.DataFrame, notes: list[str]) -> None:
+    """Refuses what would stop the chapter's programs, and notes what they would take unawares."""
+    raw.within(raw.numbers(rows["confiance_autres"]), 1)
+    raw.within(raw.numbers(rows["GPInvestment"]), 100, whole=False)
+    score = raw.numbers(rows["confiance_autres_general"])
+    raw.refuse(score[(score < 0) | (score % 1 > 0)], "a whole number from 0 to 10")
+    for name, most in _SCALES.items():
+        values = raw.numbers(rows[name]).dropna()
+        if (odd := values[~values.between(0, most)]).size:
+            notes.append(
+                f"As in R, {odd.size} with {name} outside 0 to {most} are fitted as they stand. "
+                f"The first is {odd.iloc[0]:g}, in {raw.place(odd)}."
+            )
