@@ -104,3 +104,12 @@ def test_the_reference_page_is_current_and_describes_every_key():
     page = reference_page()
     assert (ROOT / "docs/study-files.md").read_text("utf-8") == page
     assert "| None" not in page
+
+
+def test_measures_can_share_keys(tmp_path):
+    (tmp_path / "s.yaml").write_text(
+        "formula: y ~ r\nfamily: linear\npreferences:\n  r:\n    measures:\n"
+        "      one: &bomb {task: bret, column: a, boxes: 25}\n      two: {column: b, <<: *bomb}\n"
+    )
+    second = load_study(tmp_path / "s.yaml").preferences["r"].measures["two"]
+    assert (second.column, second.boxes) == ("b", 25)

@@ -101,7 +101,8 @@ class _Builder:
             if _is_open(key) and value.value == "":
                 raise InputError(f"{self._place(key)}: put a key with a comma in quotes.")
             built[key.value] = self._enter(key, value, at, key.value)
-        return built
+        # YAML's `<<: *other` takes the keys that are not given here from another section.
+        return built.pop("<<") | built if isinstance(built.get("<<"), dict) else built
 
     def comment_after(self, root: MappingNode, name: str) -> str | None:
         """The comment that ends a key's unquoted value, unless it reads as prose."""
