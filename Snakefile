@@ -1,14 +1,24 @@
 # Rebuilds the chapter's results, or fits the study files given as `--config studies=[...]`.
 
 import sys
+from pathlib import Path
 
-sys.path.insert(0, f"{workflow.basedir}/workflow")
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+HERE = Path(workflow.snakefile).absolute().parent
+sys.path.insert(0, str(HERE / "workflow"))
 
 
-configfile: f"{workflow.basedir}/config/config.yaml"
+configfile: str(HERE / "config" / "config.yaml")
+
+
+report: "workflow/report/description.rst"
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/stamps.smk"
 include: "workflow/rules/intervals.smk"
 include: "workflow/rules/sample.smk"
 include: "workflow/rules/summarise.smk"
@@ -33,10 +43,7 @@ else:
 rule all:
     default_target: True
     input:
-        [] if SETTINGS.plan else RESULTS / "report.html",
-        EXHIBITS,
-        fit_files(MAIN_STUDIES, "summary.csv"),
+        TARGETS,
 
 
-onstart:
-    SUPERVISOR.start()
+include: "workflow/rules/run.smk"

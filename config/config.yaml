@@ -20,6 +20,3 @@ ess:
 seed:
 chains:
 max_draws:
-
-# On Linux, import the libraries once and fork each local job from there.
-prefork: true

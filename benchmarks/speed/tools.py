@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from prefreg.data.selection import build_sample
+from prefreg.jobs.process import THREAD_LIMITS
 from prefreg.model.assembly import build_problem
 from prefreg.paths import ROOT
-from prefreg.pipeline.launch import THREAD_LIMITS
 from prefreg.study.load import load_study
 
 from .cases import LISTINGS, write_study

@@ -5,7 +5,8 @@ import zipfile
 
 import pytest
 
-MIRRORED = ("Snakefile", "workflow/rules/", "stan/", "config/", "profiles/", "envs/", "data/")
+MIRRORED = ("Snakefile", "stan/", "config/", "profiles/", "envs/", "data/")
+MIRRORED += ("workflow/report/", "workflow/rules/", "workflow/scripts/")
 
 
 def build(project, target):

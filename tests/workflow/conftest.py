@@ -82,6 +82,10 @@ class Lab:
         assert "Traceback" not in stdout + stderr
         return subprocess.CompletedProcess(arguments, process.returncode, stdout, stderr)
 
+    def snakemake(self, *arguments, snakefile=ROOT / "Snakefile"):
+        command = [*SNAKEMAKE, f"--snakefile={snakefile}", *arguments]
+        return subprocess.run(command, cwd=self.path, capture_output=True, text=True)
+
     def run(self, *arguments, **options):
         return self.prefreg("run", *arguments, "--out", "out", **options)
 
@@ -104,10 +108,8 @@ def build(tmp_path_factory):
 
 @pytest.fixture
 def clone(build, tmp_path):
-    """The finished build in another place, with new time stamps and without .snakemake/."""
-    ignored = shutil.ignore_patterns(".snakemake")
-    shutil.copytree(build[0].path, tmp_path / "moved", ignore=ignored, copy_function=shutil.copy)
-    return Checkout(tmp_path / "moved")
+    """A copy of the finished build."""
+    return Checkout(shutil.copytree(build[0].path, tmp_path / "moved"))
 
 
 @pytest.fixture(scope="session")

@@ -59,7 +59,7 @@ def endless(lab, wait_for):
     [(os.killpg, signal.SIGINT), (os.kill, signal.SIGTERM), (os.kill, signal.SIGKILL)],
     ids=["ctrl-c", "sigterm", "kill-9"],
 )
-def test_a_signal_stops_every_chain_and_leaves_no_old_result(
+def test_a_signal_stops_every_chain_and_the_same_command_finishes(
     fitted, lab, endless, wait_for, send, number
 ):
     run, family = endless
@@ -68,8 +68,6 @@ def test_a_signal_stops_every_chain_and_leaves_no_old_result(
     stderr = run.communicate()[1]
     assert run.returncode != 0
     assert "Traceback" not in stderr
-    for pattern in ("report.html", "tables/*", "fits/entry/fit.json", SUMMARY):
-        assert not list(lab.out.glob(pattern))
 
     assert lab.run("entry.yaml").returncode == 0
     assert (lab.out / SUMMARY).read_bytes() == (fitted[0].out / SUMMARY).read_bytes()
@@ -144,19 +142,34 @@ def test_a_file_that_we_did_not_make_is_never_overwritten(lab):
     assert theirs.read_text() == "my own"
 
 
-def test_a_rerun_keeps_the_users_files_and_edits(lab):
+def test_a_file_put_there_after_an_interrupted_run_is_not_ours(lab, wait_for):
+    run = lab.start("run", "entry.yaml", "--out", "paper", *ENDLESS)
+    with caught(run, "method=sample", wait_for):
+        pass
+    (lab.path / "paper/report.html").write_text("my own")
+    assert lab.prefreg("run", "entry.yaml", "--out", "paper").returncode == 1
+    assert (lab.path / "paper/report.html").read_text() == "my own"
+
+
+def test_a_folder_of_the_first_release_is_ours(lab):
+    for hidden in (".stamps", ".snakemake"):
+        shutil.rmtree(lab.out / hidden)
+    assert lab.run("entry.yaml").returncode == 1
+    (lab.out / ".prefreg").mkdir()
+    run = lab.run("entry.yaml")
+    assert run.returncode == 0
+    assert "fitting entry" in run.stderr
+
+
+def test_a_new_caption_refits_nothing_and_keeps_the_users_files(lab):
     kept = [lab.out / "tables/mine.csv", lab.out / "fits/entry/remarks.txt"]
-    for path in [*kept, lab.out / "tables/estimates_entry.tex"]:
+    for path in kept:
         path.write_text("my own")
-    data = (lab.path / "people.csv").read_bytes()
     run = lab.run(lab.study("entry", "title: A new caption"))
     assert run.returncode == 0
     assert "fitting" not in run.stderr
-    assert "estimates_entry.edited-1.tex" in run.stderr
     assert "A new caption" in (lab.out / "tables/estimates_entry.tex").read_text()
-    for path in [*kept, lab.out / "tables/estimates_entry.edited-1.tex"]:
-        assert path.read_text() == "my own"
-    assert (lab.path / "people.csv").read_bytes() == data
+    assert [path.read_text() for path in kept] == ["my own"] * 2
 
 
 def test_a_read_only_working_directory(lab):

@@ -6,7 +6,21 @@ import pandas as pd
 import pytest
 
 from prefreg.chapter import catalogue
+from prefreg.chapter.verdict import read_verdict, tally
 from prefreg.paths import ROOT
+
+MODULE = """
+module prefreg:
+    snakefile: {snakefile!r}
+    config: dict(studies=["entry.yaml"], results_dir="theirs")
+
+use rule * from prefreg as pr_*
+
+rule copy:
+    input: "theirs/fits/entry/summary.csv"
+    output: "copy.csv"
+    shell: "cp {{input}} {{output}}"
+"""
 
 
 def test_every_exhibit_is_built_and_marked_as_simulated(build):
@@ -28,11 +42,10 @@ def test_fits_reach_the_configured_precision_and_carry_their_fingerprints(build)
     assert all(fit["min_ess_bulk"] >= 200 and fit["simulated"] for fit in fits)
 
 
-def test_benchmarks_measure_the_fit_and_not_its_launcher(build):
-    results = build[0].results
-    fit = json.loads((results / "fits/trust_scale-published/fit.json").read_text())
-    benchmark = pd.read_csv(results / "benchmarks/sample/trust_scale-published.tsv", sep="\t")
-    assert benchmark["cpu_time"].item() >= fit["cpu_s"] - 0.05
+def test_a_default_run_is_brief_and_closes_with_the_tally(build):
+    run = build[1]
+    assert len((run.stderr + run.stdout).splitlines()) < 150
+    assert tally(read_verdict(build[0].results / "verdict.csv")) in run.stdout
 
 
 def test_a_second_run_does_nothing(build):
@@ -48,7 +61,8 @@ def test_a_second_run_does_nothing(build):
 def test_verify_fails_on_simulated_data(clone):
     run = clone.snakemake("verify")
     assert run.returncode == 1
-    assert "Error: verify: " in run.stderr
+    assert run.stderr.splitlines()[-1].startswith("Not verified.")
+    assert "Error" not in run.stderr
     assert not (clone.results / "verified.txt").exists()
 
 
@@ -60,7 +74,30 @@ def test_sensitivity_adds_only_its_own_fits(clone):
 def test_snakemakes_own_report(build, tmp_path):
     run = build[0].snakemake("--report", tmp_path / "report.html")
     assert run.returncode == 0, run.stderr
-    assert "table_9_1.csv" in (tmp_path / "report.html").read_text()
+    page = (tmp_path / "report.html").read_text()
+    assert "table_9_1.csv" in page and "James R. Bland" in page
+
+
+def test_until_intervals_stops_there_with_no_error(lab):
+    run = lab.snakemake("--until", "intervals", "--config", "studies=entry.yaml")
+    assert run.returncode == 0
+    assert "Error" not in run.stdout + run.stderr
+    assert (lab.path / "results/fits/entry/intervals.csv").exists()
+    assert not (lab.path / "results/fits/entry/fit.json").exists()
+
+
+def test_another_workflow_can_use_the_rules_under_other_names(fitted, lab):
+    (lab.path / "Snakefile").write_text(MODULE.format(snakefile=str(ROOT / "Snakefile")))
+    run = lab.snakemake("copy.csv", snakefile="Snakefile")
+    assert run.returncode == 0, run.stderr
+    summary = fitted[0].out / "fits/entry/summary.csv"
+    assert (lab.path / "copy.csv").read_bytes() == summary.read_bytes()
+    assert "pr_sample" in run.stderr
+
+    # Nothing there closes the run, so a failed job has to fail as Snakemake knows it.
+    lab.study("entry", "sampling: {ess: 2000, max_draws: 100}")
+    assert lab.snakemake("copy.csv", snakefile="Snakefile").returncode == 1
+    assert not (lab.path / "theirs/fits/entry/summary.csv").exists()
 
 
 @pytest.mark.parametrize(

@@ -1,16 +1,13 @@
 import json
 import re
-import subprocess
-import sys
 
 import pandas as pd
 import pytest
 
 import prefreg
-from prefreg.paths import ROOT
 
-# NumPy is not among them, since Snakemake itself imports it.
-HEAVY = {"pandas", "scipy", "matplotlib", "arviz", "xarray", "cmdstanpy", "formulaic"}
+# NumPy and pandas are not among them, since Snakemake and its SLURM plugin import them.
+HEAVY = {"scipy.special", "matplotlib", "arviz", "xarray", "cmdstanpy", "formulaic"}
 
 
 def test_run_ends_with_the_effects_and_the_report(fitted):
@@ -30,7 +27,7 @@ def test_run_ends_with_the_effects_and_the_report(fitted):
 @pytest.mark.parametrize("arguments", [["--help"], ["run", "entry.yaml", "--out", "out"]])
 def test_nothing_heavy_is_imported_when_there_is_nothing_to_do(lab, arguments):
     run = lab.prefreg(*arguments, env={"PYTHONPROFILEIMPORTTIME": "1"})
-    imported = set(re.findall(r"\| +(\w+)$", run.stderr, re.MULTILINE))
+    imported = set(re.findall(r"\| +([\w.]+)$", run.stderr, re.MULTILINE))
     assert run.returncode == 0
     assert "prefreg" in imported
     assert not imported & HEAVY
@@ -65,6 +62,28 @@ def test_bad_input_is_refused_before_compiling(lab, keys, message):
     assert not list(cache.rglob("*"))
 
 
+def test_a_wrong_study_leaves_its_earlier_results_untouched(lab):
+    def results():
+        files = (path for path in lab.out.rglob("*.*") if ".snakemake" not in path.parts)
+        return {path: path.read_bytes() for path in files if path.is_file()}
+
+    before = results()
+    assert lab.run(lab.study("entry", "formula: entered ~ r + femle")).returncode == 1
+    assert results() == before
+
+
+def test_a_run_says_what_it_replaces_and_what_it_leaves_out_of_date(lab):
+    other = lab.study("other", "formula: entered ~ r")
+    assert "Out of date" not in lab.run(other).stdout
+    with (lab.path / "people.csv").open("a") as data:
+        data.write("1,3,0\n")
+    (lab.path / "elsewhere").mkdir()
+    (lab.path / "elsewhere/other.yaml").write_text("based_on: ../base.yaml")
+    said = lab.run("elsewhere/other.yaml").stdout
+    assert re.search(r"Out of date.*: fits/entry\.$", said, re.MULTILINE)
+    assert f"another study named other, which came from {lab.path / other}." in said
+
+
 def test_two_studies_with_one_name_are_refused(lab):
     (lab.path / "other").mkdir()
     (lab.path / "other/entry.yaml").write_text("based_on: ../base.yaml")
@@ -93,14 +112,11 @@ def test_a_failed_fit_leaves_the_others_finished_and_a_report(lab):
 
 def test_a_fit_that_fails_takes_its_old_table_with_it(lab):
     assert lab.run("entry.yaml", "--ess", "2000", "--max-draws", "100").returncode == 1
-    assert not [*lab.out.glob("tables/*"), *lab.out.glob("fits/entry/summary.csv")]
+    assert not [*lab.out.glob("tables/[!.]*"), *lab.out.glob("fits/entry/summary.csv")]
 
 
-def test_numbers_depend_neither_on_cores_nor_on_how_jobs_are_started(lab):
-    files = ["fits/entry/summary.csv", "fits/entry/people.csv", "fits/entry/measurement.json"]
-    command = [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", "--cores", "1"]
-    settings = ["--config", "studies=entry.yaml", "prefork=false"]
-    targets = [f"results/{file}" for file in files]
-    subprocess.run([*command, *targets, *settings], cwd=lab.path, check=True, capture_output=True)
-    for file in files:
-        assert (lab.path / "results" / file).read_bytes() == (lab.out / file).read_bytes()
+def test_numbers_do_not_depend_on_cores(lab):
+    assert lab.prefreg("run", "entry.yaml", "--out", "one", "--cores", "1").returncode == 0
+    for name in ("summary.csv", "people.csv", "measurement.json"):
+        file = f"fits/entry/{name}"
+        assert (lab.path / "one" / file).read_bytes() == (lab.out / file).read_bytes()

@@ -1,3 +1,4 @@
+import ast
 import os
 import shutil
 import subprocess
@@ -6,8 +7,8 @@ import sys
 import yaml
 
 from prefreg.chapter import catalogue
+from prefreg.jobs.stamps import SCRIPTS, code_of
 from prefreg.paths import ROOT
-from prefreg.pipeline.code import code_hashes
 
 STUDY = "config/studies/trust_scale-published.yaml"
 TRUST = {name for name in catalogue.STUDIES if name.startswith("trust")}
@@ -22,9 +23,9 @@ def edit_study(clone, change):
     (clone.path / STUDY).write_text(yaml.safe_dump(keys | change, sort_keys=False))
 
 
-def test_moving_touching_and_losing_snakemakes_folder_rerun_nothing(clone):
+def test_comments_and_touching_rerun_nothing(clone):
     clone.append(STUDY, "# A comment\n")
-    for pattern in ("results/stand_in/*", "results/cleaned/*", "stan/*", "workflow/**/*.py"):
+    for pattern in ("config/*/*", "data/*", "stan/*", "workflow/**/*.py"):
         for path in clone.path.glob(pattern):
             path.touch()
     assert clone.due() == set()
@@ -35,8 +36,8 @@ def test_a_prior_refits_only_its_study_and_a_dry_run_leaves_no_trace(clone):
     edit_study(clone, {"priors": {"coefficients": "normal(0, 7)"}})
     due = clone.due()
     assert refitted(due) == {"trust_scale-published"}
-    assert {"table/table_9_4", "report"} <= due
-    assert "table/table_9_4_corrected" not in due
+    assert {"exhibits/trust", "report"} <= due
+    assert "exhibits/competition" not in due
     (clone.path / STUDY).write_text(original)
     assert clone.due() == set()
 
@@ -44,20 +45,21 @@ def test_a_prior_refits_only_its_study_and_a_dry_run_leaves_no_trace(clone):
 def test_a_caption_refits_nothing(clone):
     edit_study(clone, {"title": "Another caption"})
     rules = {job.partition("/")[0] for job in clone.due()}
-    assert rules == {"describe", "table", "verdict", "report"}
+    assert rules == {"describe", "exhibits", "verdict", "report"}
 
 
-def test_a_module_reruns_the_steps_that_import_it(clone):
-    clone.append("workflow/prefreg/results/latex.py", "\nEDITED = True\n")
+def test_a_module_reruns_the_jobs_that_import_it_even_without_snakemakes_folder(clone):
+    shutil.rmtree(clone.path / ".snakemake")
+    clone.append("workflow/prefreg/reporting/table_files.py", "\nEDITED = True\n")
     due = clone.due()
-    assert "table/table_9_1" in due
+    assert "exhibits/competition" in due
     assert not refitted(due)
     clone.append("workflow/prefreg/model/scales.py", "\nEDITED = True\n")
     assert refitted(clone.due()) == set(catalogue.STUDIES)
 
 
 def test_a_template_reruns_only_the_report(clone):
-    clone.append("workflow/prefreg/results/report/templates/page.html", "\n")
+    clone.append("workflow/prefreg/reporting/report/templates/page.html", "\n")
     assert clone.due() == {"report"}
 
 
@@ -76,12 +78,13 @@ def test_real_files_are_noticed_when_they_come_change_and_go(clone):
     os.utime(survey, (0, 0))
     assert refitted(clone.due()) == TRUST
 
-    assert clone.snakemake(cleaned).returncode == 0
+    run = clone.snakemake(cleaned)
+    assert run.returncode == 0
     assert "SIMULATED" not in (clone.path / cleaned).read_text()
     # These were no target of that run, and came from the simulated file.
-    assert not (clone.results / "tables/table_9_3.csv").exists()
-    assert not (clone.results / "report.html").exists()
-    assert (clone.results / "tables/table_9_1.csv").exists()
+    stale = next(line for line in run.stdout.splitlines() if line.startswith("Out of date"))
+    assert "report.html" in stale and "fits/trust_binary-published" in stale
+    assert "competition" not in stale
 
     survey.touch()
     assert clone.due(cleaned) == set()
@@ -92,17 +95,18 @@ def test_real_files_are_noticed_when_they_come_change_and_go(clone):
     assert clone.due(cleaned) == {"clean/trust"}
 
 
-def test_a_damaged_or_missing_output_is_made_again(clone):
-    (clone.results / "fits/trust_binary-published/posterior.nc").write_bytes(b"cut short")
-    (clone.results / "fits/trust_scale-corrected/people.csv").unlink()
-    assert refitted(clone.due()) == {"trust_binary-published", "trust_scale-corrected"}
+def test_a_missing_output_is_made_again(clone):
+    (clone.results / "fits/trust_scale-corrected/measurement.json").unlink()
+    assert refitted(clone.due()) == {"trust_scale-corrected"}
 
 
-def test_the_scan_of_imports_finds_every_module_that_a_step_loads():
-    steps = [f"prefreg.steps.{path.stem}" for path in ROOT.glob("workflow/prefreg/steps/[!_]*.py")]
-    script = f"import sys, {', '.join(steps)}; print(*sys.modules)"
-    run = subprocess.run([sys.executable, "-c", script], cwd=ROOT / "workflow", capture_output=True)
-    loaded = {f"{name.replace('.', '/')}.py" for name in run.stdout.decode().split()}
-    loaded = {name for name in loaded if (ROOT / "workflow" / name).is_file()}
-    assert len(loaded) > len(steps)
-    assert loaded <= {name for step in steps for name in code_hashes(step)}
+def test_a_stamp_covers_every_module_that_its_script_loads():
+    for script in ("clean", "intervals", "sample", "own_report"):
+        statements = ast.parse((SCRIPTS / f"{script}.py").read_bytes()).body
+        imports = [ast.unparse(s) for s in statements if getattr(s, "module", "")[:8] == "prefreg."]
+        show = "print(*(getattr(m, '__file__', '') for m in sys.modules.values()), sep='\\n')"
+        command = [sys.executable, "-c", "\n".join(["import sys", *imports, show])]
+        files = subprocess.check_output(command, cwd=ROOT / "workflow", text=True).splitlines()
+        package = ROOT / "workflow/prefreg"
+        loaded = {file for file in files if file.startswith(str(package))}
+        assert loaded - set(map(str, code_of(script))) == {str(package / "__init__.py")}

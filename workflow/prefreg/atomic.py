@@ -1,5 +1,6 @@
-"""Write a result so that it is either whole or absent."""
+"""Write a result so that it is either whole or absent, and identify a file by its bytes."""
 
+import hashlib
 import os
 import uuid
 from collections.abc import Iterator
@@ -29,3 +30,15 @@ def write_bytes(path: Path, content: bytes | memoryview) -> None:
 
 def write_text(path: Path, text: str) -> None:
     write_bytes(path, text.encode())
+
+
+def remove_partial_files(folder: Path) -> None:
+    """Those that killed writers left."""
+    for partial in folder.glob(f".partial-{'[0-9a-f]' * 12}*"):
+        partial.unlink()
+
+
+def file_hash(path: Path) -> str:
+    """The SHA-256 of a file's bytes."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

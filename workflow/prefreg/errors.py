@@ -11,3 +11,7 @@ class InputError(PrefregError):
 
 class FitError(PrefregError):
     """A fit did not pass its diagnostics."""
+
+
+class AccidentError(PrefregError):
+    """A process was killed or a disk filled, which says nothing about the study."""

@@ -1,45 +1,59 @@
 # Whether the printed numbers come back, and the report for reviewers.
 
+CLEAN_STAMPS = [clean_stamp(data_set) for data_set in RAW]
+VERDICT_STAMP = stamp("verdict", PRINTED, CLEAN_STAMPS, fit_stamps(*catalogue.VERDICT_STUDIES))
+VERIFY_STAMP = stamp("verify", VERDICT_STAMP)
+REPORT_STAMP = stamp("report", VERDICT_STAMP, fit_stamps(*STUDIES))
+
+TARGETS += [RESULTS / "report.html", RESULTS / "verdict.csv", RESULTS / "verdict.txt"]
+OTHER_OUTPUTS += [LOGS / "verdict.log", LOGS / "report.log"]
+CLOSING |= {
+    RESULTS / "verdict.txt": VERDICT_STAMP,
+    RESULTS / "verified.txt": VERIFY_STAMP,
+    RESULTS / "tables" / "sensitivity.md": exhibits_stamp("sensitivity"),
+    RESULTS / "verdict.csv": VERDICT_STAMP,
+    RESULTS / "report.html": REPORT_STAMP,
+}
+
 
 rule verdict:
-    """Compare every printed number with ours."""
+    """Compare every printed number with ours, or say why it could not be checked."""
     input:
-        fit_files(catalogue.VERDICT_STUDIES, *FITTED),
-        cleaned_files(RAW, "csv", "flow.csv", "json"),
-        ancient(ROOT / "data" / "printed.csv"),
+        fit_files(catalogue.VERDICT_STUDIES, *FITTED, "summary.csv"),
+        cleaned_files(RAW),
+        ancient(PRINTED),
+        stamp=stamped(VERDICT_STAMP),
     output:
         verdict=report(RESULTS / "verdict.csv", category="Verdict"),
+        tally=RESULTS / "verdict.txt",
     log:
         LOGS / "verdict.log",
     localrule: True
-    conda:
-        ENVIRONMENT
-    shell:
-        STEP
+    script:
+        "../scripts/verdict.py"
 
 
 rule verify:
     """Fail unless every comparable number was checked and agrees."""
     input:
         verdict=RESULTS / "verdict.csv",
+        stamp=stamped(VERIFY_STAMP),
     output:
         verified=RESULTS / "verified.txt",
     log:
         LOGS / "verify.log",
-    retries: 0
     localrule: True
-    conda:
-        ENVIRONMENT
-    shell:
-        STEP
+    script:
+        "../scripts/verify.py"
 
 
 rule report:
-    """One offline page. It is built even if a fit fails."""
+    """One offline page. It is built whatever else fails."""
     input:
-        fit_files(MAIN_STUDIES, *REPORTED),
-        cleaned_files(RAW, "csv", "flow.csv", "json"),
+        fit_files(MAIN_STUDIES, *REPORTED, "summary.csv"),
+        cleaned_files(RAW),
         RESULTS / "verdict.csv",
+        stamp=stamped(REPORT_STAMP),
     output:
         page=report(RESULTS / "report.html", category="Verdict"),
     log:
@@ -47,9 +61,12 @@ rule report:
     benchmark:
         BENCHMARKS / "report.tsv"
     localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        studies=MAIN_STUDIES,
-    shell:
-        STEP
+    script:
+        "../scripts/report.py"
+
+
+rule sensitivity:
+    """Fit one erratum at a time, and draw what each does to each effect."""
+    input:
+        exhibit_files(SENSITIVITY_EXHIBITS),
+        fit_files(catalogue.SENSITIVITY, "summary.csv"),

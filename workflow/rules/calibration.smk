@@ -4,25 +4,37 @@
 include: "simulation.smk"
 
 
+CALIBRATION_TABLES = table_files("calibration", "calibration_by_quantity")
+CALIBRATION_CHUNKS = chunks_of(SETTINGS.replications or 200)
+CALIBRATION_STAMP = stamp("calibration", list(CALIBRATION), CALIBRATION_CHUNKS)
+
+OTHER_OUTPUTS += CALIBRATION_TABLES + figure_files("calibration")
+CLOSING[RESULTS / "calibration" / "summary.txt"] = CALIBRATION_STAMP
+
+
+def calibrate_stamp(wildcards):
+    job = f"calibrate/{wildcards.name}_{wildcards.first}-{wildcards.last}"
+    return stamp(job, COMPILE_STAMP, calibration_keys(wildcards.name))
+
+
 rule calibrate:
     """Draw parameters from a study's priors, simulate data, fit, and rank the true values."""
     input:
         program=RESULTS / "program.txt",
+        stamp=stamped(calibrate_stamp),
     output:
         rows=RESULTS / "calibration" / "{name}" / "{first}-{last}.csv",
     log:
         LOGS / "calibrate" / "{name}_{first}-{last}.log",
     benchmark:
         BENCHMARKS / "calibrate" / "{name}_{first}-{last}.tsv"
-    conda:
-        ENVIRONMENT
     resources:
         mem_mb=grows(1000),
         runtime=grows(15),
     params:
         study_keys=lambda wildcards: calibration_keys(wildcards.name),
-    shell:
-        STEP
+    script:
+        "../scripts/calibrate.py"
 
 
 rule calibration:
@@ -31,16 +43,17 @@ rule calibration:
         chunks=[
             RESULTS / "calibration" / name / f"{chunk}.csv"
             for name in CALIBRATION
-            for chunk in chunks_of(SETTINGS.replications or 200)
+            for chunk in CALIBRATION_CHUNKS
         ],
+        stamp=stamped(CALIBRATION_STAMP),
     output:
-        report(table_files("calibration", "calibration_by_quantity"), category="Calibration"),
+        report(CALIBRATION_TABLES, category="Calibration"),
         report(figure_files("calibration"), category="Calibration"),
         summary=RESULTS / "calibration" / "summary.txt",
     log:
         LOGS / "calibration.log",
     localrule: True
-    conda:
-        ENVIRONMENT
-    shell:
-        STEP
+    params:
+        results=RESULTS,
+    script:
+        "../scripts/calibration.py"

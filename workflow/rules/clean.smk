@@ -1,10 +1,13 @@
 # From the authors' raw files, or stand-ins for them, to the chapter's analysis data.
 
+OTHER_OUTPUTS += [*cleaned_files(RAW), *(RESULTS / "stand_in" / file for file in sources.STAND_INS)]
+
 
 rule stand_in:
     """Simulate a raw file from the published estimates."""
     input:
-        printed=ancient(ROOT / "data" / "printed.csv"),
+        printed=ancient(PRINTED),
+        stamp=stamped(lambda wildcards: stand_in_stamp(wildcards.file)),
     output:
         raw=RESULTS / "stand_in" / "{file}",
     log:
@@ -12,29 +15,25 @@ rule stand_in:
     wildcard_constraints:
         file=one_of(sources.STAND_INS),
     localrule: True
-    conda:
-        ENVIRONMENT
     params:
         data_set=lambda wildcards: sources.STAND_INS[wildcards.file],
-        tasks=tasks_behind_stand_in,
-    shell:
-        STEP
+    script:
+        "../scripts/stand_in.py"
 
 
 rule clean:
     """Apply the chapter's filters and recoding, and count the rows that each one drops."""
     input:
         raw=raw_file,
+        stamp=stamped(lambda wildcards: clean_stamp(wildcards.data_set)),
     output:
-        cleaned_files(["{data_set}"], "csv", "flow.csv", "json"),
+        cleaned_files(["{data_set}"]),
     log:
         LOGS / "clean" / "{data_set}.log",
     wildcard_constraints:
         data_set=one_of(RAW),
     localrule: True
-    conda:
-        ENVIRONMENT
     params:
         origin=lambda wildcards: RAW[wildcards.data_set].origin,
-    shell:
-        STEP
+    script:
+        "../scripts/clean.py"

@@ -1,47 +1,61 @@
-# The chapter's tables and figures, as published and as corrected.
+# The chapter's tables and figures: one job for each example, and one for the sensitivity studies.
 
-TABLE_INPUTS = inputs_by_exhibit(catalogue.TABLES, catalogue.SENSITIVITY_TABLES)
-FIGURE_INPUTS = inputs_by_exhibit(catalogue.FIGURES, catalogue.SENSITIVITY_FIGURES)
-EXHIBITS = table_files(*catalogue.TABLES) + figure_files(*catalogue.FIGURES)
+MAIN_EXHIBITS = catalogue.TABLES | catalogue.FIGURES
+SENSITIVITY_EXHIBITS = catalogue.SENSITIVITY_TABLES | catalogue.SENSITIVITY_FIGURES
+ALL_TABLES = catalogue.TABLES | catalogue.SENSITIVITY_TABLES
 
-
-rule table:
-    input:
-        lambda wildcards: TABLE_INPUTS[wildcards.name],
-    output:
-        report(table_files("{name}"), category="Tables"),
-    log:
-        LOGS / "table" / "{name}.log",
-    wildcard_constraints:
-        name=one_of(TABLE_INPUTS),
-    localrule: True
-    conda:
-        ENVIRONMENT
-    shell:
-        STEP
+GROUPS = {"sensitivity": SENSITIVITY_EXHIBITS}
+for name, studies in MAIN_EXHIBITS.items():
+    example = re.split("[-_]", studies[0])[0] if studies else "trust"  # Figure 9.2 needs no fit
+    GROUPS.setdefault(example, {})[name] = studies
 
 
-rule figure:
-    input:
-        lambda wildcards: FIGURE_INPUTS[wildcards.name],
-    output:
-        report(figure_files("{name}"), category="Figures"),
-    log:
-        LOGS / "figure" / "{name}.log",
-    wildcard_constraints:
-        name=one_of(FIGURE_INPUTS),
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        tasks=tasks_behind_figure,
-    shell:
-        STEP
+def exhibit_files(names):
+    return [
+        file for n in names for file in (table_files(n) if n in ALL_TABLES else figure_files(n))
+    ]
 
 
-rule sensitivity:
-    """Fit one erratum at a time, and draw what each does to each effect."""
-    input:
-        table_files(*catalogue.SENSITIVITY_TABLES),
-        figure_files(*catalogue.SENSITIVITY_FIGURES),
-        fit_files(catalogue.SENSITIVITY, "summary.csv"),
+def exhibit_inputs(studies):
+    return fit_files(studies, *FITTED, "summary.csv")
+
+
+def must_have_passed(exhibit):
+    """The other exhibits show a failed fit as such."""
+    strict = exhibit in MAIN_EXHIBITS and not exhibit.endswith("_beside_printed")
+    return exhibit_inputs(MAIN_EXHIBITS[exhibit] if strict else ())
+
+
+def studies_behind(group):
+    return list(dict.fromkeys(study for studies in GROUPS[group].values() for study in studies))
+
+
+def exhibits_stamp(group):
+    return stamp(f"exhibits/{group}", PRINTED, fit_stamps(*studies_behind(group)))
+
+
+TARGETS += exhibit_files(MAIN_EXHIBITS)
+OTHER_OUTPUTS += exhibit_files(SENSITIVITY_EXHIBITS) + fit_files(STUDIES, "summary.csv")
+
+for example, exhibits in GROUPS.items():
+
+    rule:
+        name:
+            f"exhibits_{example}"
+        input:
+            exhibit_inputs(studies_behind(example)),
+            cleaned_files(dict.fromkeys(data_set_of(STUDIES[s]) for s in studies_behind(example))),
+            stamp=stamped(exhibits_stamp(example)),
+        output:
+            report(
+                exhibit_files(name for name in exhibits if name in ALL_TABLES), category="Tables"
+            ),
+            report(exhibit_files(n for n in exhibits if n not in ALL_TABLES), category="Figures"),
+        log:
+            LOGS / "exhibits" / f"{example}.log",
+        localrule: True
+        params:
+            results=RESULTS,
+            needs={name: must_have_passed(name) for name in exhibits},
+        script:
+            "../scripts/exhibits.py"

@@ -1,78 +1,39 @@
 # Tables, figures and the report for users' own studies.
 
 COMPARISONS = table_files("side_by_side", "loo") if len(STUDIES) > 1 else []
-EXHIBITS = [
-    *table_files(*(f"estimates_{study}" for study in STUDIES)),
-    *figure_files(*(f"effects_{study}" for study in STUDIES)),
-    *COMPARISONS,
-]
+TABLES = table_files(*(f"estimates_{study}" for study in STUDIES)) + COMPARISONS
+FIGURES = figure_files(*(f"effects_{study}" for study in STUDIES))
+EFFECTS = fit_files(STUDIES, "effects.txt")
+REPORT_STAMP = stamp("own_report", fit_stamps(*STUDIES))
+
+TARGETS += [RESULTS / "report.html", *TABLES, *FIGURES, *EFFECTS]
+OTHER_OUTPUTS += [LOGS / "report.log"]
+CLOSING |= dict.fromkeys([*EFFECTS, RESULTS / "report.html"], REPORT_STAMP)
 
 
-rule estimates:
-    """A study's table of estimates, and its effects as the terminal shows them."""
-    input:
-        fit_files(["{study}"], *FITTED, "flow.csv"),
-    output:
-        report(table_files("estimates_{study}"), category="Tables"),
-        effects=FIT / "effects.txt",
-    log:
-        LOGS / "estimates" / "{study}.log",
-    retries: 0
-    localrule: True
-    conda:
-        ENVIRONMENT
-    shell:
-        STEP
-
-
-rule forest:
-    """A study's effects, beside those that the usual shortcuts give."""
-    input:
-        fit_files(["{study}"], *FITTED, "measurement.json"),
-    output:
-        report(figure_files("effects_{study}"), category="Figures"),
-    log:
-        LOGS / "forest" / "{study}.log",
-    retries: 0
-    localrule: True
-    conda:
-        ENVIRONMENT
-    shell:
-        STEP
-
-
-rule compare:
-    """The regressions side by side, and LOO where they are comparable."""
-    input:
-        fit_files(STUDIES, *FITTED, "problem.json"),
-    output:
-        report(table_files("side_by_side", "loo"), category="Tables"),
-    log:
-        LOGS / "compare.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        studies=MAIN_STUDIES,
-    shell:
-        STEP
+def report_title(wildcards):
+    first, *others = STUDIES.values()
+    return f"{len(STUDIES)} studies" if others else first.title or first.name
 
 
 rule own_report:
-    """One offline page. It is built even if a fit fails."""
+    """Each study's table and figure, the comparisons, and one page, built whatever else fails."""
     input:
-        fit_files(STUDIES, *REPORTED),
-        COMPARISONS,
+        fit_files(STUDIES, *REPORTED, "problem.json"),
+        stamp=stamped(REPORT_STAMP),
     output:
+        report(TABLES, category="Tables"),
+        report(FIGURES, category="Figures"),
+        EFFECTS,
         page=report(RESULTS / "report.html", category="Report"),
     log:
         LOGS / "report.log",
     benchmark:
         BENCHMARKS / "report.tsv"
+    priority: 1
     localrule: True
-    conda:
-        ENVIRONMENT
     params:
         studies=MAIN_STUDIES,
-    shell:
-        STEP
+        title=report_title,
+    script:
+        "../scripts/own_report.py"

@@ -7,30 +7,43 @@ with as_one_message():
 
 # Files are named by a task's number, since its name may be any text.
 CANDIDATES = {str(number): task for number, task in enumerate(PLAN.tasks.values(), 1)}
+PLAN_CHUNKS = chunks_of(SETTINGS.replications or PLAN.replications)
 EXHIBITS = [*table_files("plan"), *figure_files("plan")]
+PLAN_STAMP = stamp("plan", list(PLAN.tasks), PLAN.people, PLAN_CHUNKS, PLAN.title, PLAN.effect)
+
+TARGETS += EXHIBITS
+CLOSING[RESULTS / "plan" / "summary.txt"] = PLAN_STAMP
+
+
+def candidate_keys(wildcards):
+    return simulated_keys(PLAN.study(CANDIDATES[wildcards.task]))
+
+
+def trials_stamp(wildcards):
+    job = f"trials/{'_'.join(wildcards)}"
+    return stamp(job, COMPILE_STAMP, candidate_keys(wildcards), PLAN.truth, PLAN.term)
 
 
 rule trials:
     """Simulate and fit some experiments with one task and one sample size."""
     input:
         program=RESULTS / "program.txt",
+        stamp=stamped(trials_stamp),
     output:
         rows=RESULTS / "plan" / "task_{task}" / "{people}_people_{first}-{last}.csv",
     log:
         LOGS / "trials" / "task_{task}_{people}_people_{first}-{last}.log",
     benchmark:
         BENCHMARKS / "trials" / "task_{task}_{people}_people_{first}-{last}.tsv"
-    conda:
-        ENVIRONMENT
     resources:
         mem_mb=grows(1500),
         runtime=grows(15 + max(PLAN.people) // 100),
     params:
-        study_keys=lambda wildcards: simulated_keys(PLAN.study(CANDIDATES[wildcards.task])),
+        study_keys=candidate_keys,
         truth=PLAN.truth,
         term=PLAN.term,
-    shell:
-        STEP
+    script:
+        "../scripts/trials.py"
 
 
 rule plan:
@@ -40,21 +53,20 @@ rule plan:
             RESULTS / "plan" / f"task_{task}" / f"{people}_people_{chunk}.csv"
             for task in CANDIDATES
             for people in PLAN.people
-            for chunk in chunks_of(SETTINGS.replications or PLAN.replications)
+            for chunk in PLAN_CHUNKS
         ],
+        stamp=stamped(PLAN_STAMP),
     output:
         report(EXHIBITS, category="Plan"),
         summary=RESULTS / "plan" / "summary.txt",
     log:
         LOGS / "plan.log",
-    retries: 0
     localrule: True
-    conda:
-        ENVIRONMENT
     params:
         tasks=lambda wildcards: list(PLAN.tasks),  # functions, since Snakemake fills in {braces}
         title=lambda wildcards: PLAN.title,
         term=PLAN.term,
         effect=PLAN.effect,
-    shell:
-        STEP
+        results=RESULTS,
+    script:
+        "../scripts/plan.py"

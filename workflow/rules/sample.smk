@@ -1,10 +1,13 @@
 # The Stan program, and the fits.
 
+OTHER_OUTPUTS += [RESULTS / "program.txt", LOGS / "compile.log", *fit_files(STUDIES, "people.csv")]
+DRAWS = {"record": FIT / "fit.json", "draws": FIT / "posterior.nc", "people": FIT / "people.csv"}
+
 
 rule compile:
     """Put the compiled program in the user's cache, unless it is there already."""
     input:
-        after=before_compiling,
+        stamp=stamped(COMPILE_STAMP),
     output:
         record=RESULTS / "program.txt",
     log:
@@ -12,41 +15,46 @@ rule compile:
     benchmark:
         BENCHMARKS / "compile.tsv"
     priority: 2
-    conda:
-        ENVIRONMENT
     resources:
         mem_mb=grows(3000),
         runtime=grows(15),
-    params:
-        program=PROGRAM,
-    shell:
-        STEP
+    script:
+        "../scripts/compile.py"
 
 
 rule sample:
-    """Fit one study. A fit that fails or crashes says so in fit.json."""
+    """Fit one study and run its measurement checks. fit.json says if it fails its diagnostics."""
     input:
-        problem=FIT / "problem.json",
         data=data_files,
+        problem=FIT / "problem.json",
+        choices=FIT / "choices.json",
         program=RESULTS / "program.txt",
-        after=before_sampling,
+        stamp=stamped(of_study(sample_stamp)),
     output:
-        record=FIT / "fit.json",
-        draws=FIT / "posterior.nc",
-        people=FIT / "people.csv",
+        **DRAWS,
+        assessment=FIT / "measurement.json",
     log:
         LOGS / "sample" / "{study}.log",
     benchmark:
         BENCHMARKS / "sample" / "{study}.tsv"
+    wildcard_constraints:
+        study=one_of(MAIN_STUDIES),
     priority: 1
-    conda:
-        ENVIRONMENT
-    threads: chains_at_once
+    # Many studies keep the cores busy best with one each.
+    threads: of_study(lambda study: max(1, study.sampling.chains // len(STUDIES)))
     resources:
         mem_mb=grows(1000, per_input_mb=100),
-        runtime=grows(15, per_input_mb=10),
+        runtime=grows(30, per_input_mb=10),
     params:
-        sampling=sampling_of,
-        simulated=is_simulated,
-    shell:
-        STEP
+        sampling=of_study(lambda study: study.sampling.model_dump()),
+        simulated=of_study(is_simulated),
+    script:
+        "../scripts/sample.py"
+
+
+# A sensitivity study needs no measurement checks.
+use rule sample as sample_variant with:
+    output:
+        **DRAWS,
+    wildcard_constraints:
+        study=one_of(study for study in STUDIES if study not in MAIN_STUDIES),

@@ -1,7 +1,5 @@
 # What the rules of calibration and planning share.
 
-from functools import cache
-
 from prefreg.study.load import load_study
 
 CALIBRATION = {file.stem: file for file in sorted((ROOT / "config" / "calibration").glob("*.yaml"))}

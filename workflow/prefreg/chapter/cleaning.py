@@ -14,7 +14,7 @@ from zipfile import BadZipFile
 import pandas as pd
 import pyreadstat
 
-from prefreg.atomic import write_text
+from prefreg.atomic import file_hash, write_text
 from prefreg.chapter.cleaners.common import Cleaned
 from prefreg.chapter.cleaners.competition import clean_extensive, clean_intensive
 from prefreg.chapter.cleaners.cooperation import clean_cooperation
@@ -22,7 +22,6 @@ from prefreg.chapter.cleaners.trust import clean_trust
 from prefreg.chapter.provenance import Provenance
 from prefreg.chapter.sources import RawFile
 from prefreg.errors import InputError
-from prefreg.pipeline.code import file_hash
 from prefreg.reporting.csv_files import write_csv
 
 _UNREADABLE = (

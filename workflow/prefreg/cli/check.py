@@ -9,8 +9,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from prefreg.pipeline.settings import read_settings
-    from prefreg.pipeline.studies import load_studies
+    from prefreg.jobs.settings import read_settings
+    from prefreg.jobs.studies import load_studies
 
     studies = load_studies(arguments.studies, read_settings({}))
 

@@ -6,7 +6,7 @@ import sys
 
 from prefreg import __version__
 from prefreg.cli import check, init, plan, replicate, run
-from prefreg.pipeline.messages import as_one_message
+from prefreg.jobs.messages import as_one_message
 
 _COMMANDS = {
     "init": (init, "draft a study file from a data file"),

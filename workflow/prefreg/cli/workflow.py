@@ -1,17 +1,14 @@
-"""Runs the Snakemake workflow in this process, with our progress in place of its own output."""
+"""Runs the Snakemake workflow in this process, showing only its progress and closing message."""
 
 import io
 import json
-import logging
 import os
-import sys
 import tempfile
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Mapping, Sequence
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import redirect_stderr
 from pathlib import Path
 
-from prefreg.cli.progress import Progress
 from prefreg.errors import InputError, PrefregError
 from prefreg.paths import ROOT, cache_dir
 
@@ -40,10 +37,10 @@ def add_workflow_arguments(parser: ArgumentParser) -> None:
 def run_workflow(
     arguments: Namespace, config: Mapping[str, object], targets: Sequence[str] = ("all",)
 ) -> int:
-    """The exit status. The workflow prints its own closing message as this process ends."""
+    """The exit status. The workflow prints its own closing message."""
     from prefreg.chapter.sources import locate
-    from prefreg.pipeline.settings import read_settings
-    from prefreg.pipeline.studies import load_studies
+    from prefreg.jobs.settings import read_settings
+    from prefreg.jobs.studies import load_studies
 
     chosen = {key: getattr(arguments, key) for key in _SAMPLING}
     config = {**config, **chosen, "results_dir": "."}
@@ -74,27 +71,17 @@ def run_workflow(
 
 
 def _snakemake(argv: list[str]) -> int:
-    from unittest.mock import patch
+    from snakemake.cli import main
 
-    # Snakemake loads every executor plugin that it finds. This run is local, and SLURM's plugin
-    # would import pandas and query the cluster.
-    with patch("pkgutil.iter_modules", list):
-        from snakemake.cli import main
-
-    progress = Progress(sys.stderr)
-    logging.getLogger("snakemake.logging").addFilter(progress)
-    status = None
     try:
-        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()) as said:
+        with redirect_stderr(io.StringIO()) as said:
             main(argv)
     except SystemExit as end:
-        status = end.code
-    progress.clear()
-    if isinstance(status, str):
-        raise SystemExit(status)
-    if status and not progress.started:
-        raise PrefregError(f"The workflow could not start.\n{said.getvalue().strip()}")
-    return status or 0
+        if isinstance(end.code, str):  # the workflow's own message
+            raise
+        if end.code:
+            raise PrefregError(f"The workflow could not run.\n{said.getvalue().strip()}") from None
+    return 0
 
 
 def _cores(text: str) -> str:

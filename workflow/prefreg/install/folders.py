@@ -47,16 +47,19 @@ def plain_folder() -> Path:
     return folder
 
 
-def plain_cache() -> Path:
-    """The cache folder under a name that make can take: its own, or that of a link to it."""
-    cache = cache_dir()
-    if suits_make(cache):
-        return cache
-    cache.mkdir(parents=True, exist_ok=True)
-    link = plain_folder() / digest(str(cache))
+def plain_name(folder: Path) -> Path:
+    """The folder under a name that needs no quoting: its own, or that of a link to it."""
+    if suits_make(folder):
+        return folder
+    folder.mkdir(parents=True, exist_ok=True)
+    link = plain_folder() / digest(str(folder))
     with suppress(FileExistsError):
-        link.symlink_to(cache)
+        link.symlink_to(folder)
     return link
+
+
+def plain_cache() -> Path:
+    return plain_name(cache_dir())
 
 
 def folder_for(name: str, *pins: str) -> Path:

@@ -1,0 +1,1 @@
+"""What the Snakemake workflow's rules and scripts share."""

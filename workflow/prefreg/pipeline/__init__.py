@@ -1,1 +1,0 @@
-"""What the Snakemake workflow stands on: its settings, its receipts and its processes."""
