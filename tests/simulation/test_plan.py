@@ -129,6 +129,11 @@ def test_the_outcome_is_stated_for_an_average_person(write, outcome, shares):
         ({"sampling": {"es": 100}}, "Did you mean 'ess'?"),
         ({"tasks": {"a": {"task": "holt"}}}, "'holt' is not a task"),
         ({"tasks": {"a": {"task": "interval"}}}, "needs a task with payoffs"),
+        ({"tasks": {"a": {"task": "bret", "boxes": "n"}}}, "a number in place of 'n'"),
+        (
+            {"tasks": {"a": {"task": "present_bias", "sooner": 1, "later": 2, "discount": "d"}}},
+            "describe d and its task under `given`",
+        ),
         ({"tasks": {"a": {"task": "bret", "rounding": "heaped"}}}, "rounding: leave it out"),
         (
             {"tasks": {"a": {"task": "bret"}, "b": {"task": "time_list", "sooner": 1, "later": 2}}},

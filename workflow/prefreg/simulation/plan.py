@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
 from prefreg.families import FAMILIES
 from prefreg.keys import (
@@ -26,8 +26,16 @@ from prefreg.tasks.reading import Scale
 from prefreg.tasks.task import Task
 
 # How answers are recorded and analysed is the plan's own business.
-_RECORDING = {"column", "columns", "coding", "codes", "inconsistent", "dominated", "missing"}
-_UNSIMULATED = {"rounding", "cutoffs", "limits", "population", "risk"}
+_RECORDING = {"column", "columns", "coding", "codes", "row", "where"}
+_UNSIMULATED = {
+    "inconsistent",
+    "dominated",
+    "missing",
+    "rounding",
+    "cutoffs",
+    "limits",
+    "population",
+}
 
 
 def _with_column(given: Any) -> Any:
@@ -41,12 +49,28 @@ def _with_column(given: Any) -> Any:
     return keys | recording
 
 
+def _without_columns(task: Task) -> Task:
+    for name in task.parameter_columns:
+        raise ValueError(f"a plan has no data. Give a number in place of '{name}'.")
+    return task
+
+
+PlannedTask = Annotated[AnyTask, BeforeValidator(_with_column), AfterValidator(_without_columns)]
+
+
 class AssumedPopulation(Section):
     """A normal population of the preference, or of its log."""
 
     mean: float = Field(ge=-20, le=20)
     sd: float = Field(gt=0, le=10)
     scale: Scale = "identity"
+
+
+class OtherPreference(Section):
+    """A preference with which a candidate's bounds move. It has no effect on the outcome."""
+
+    measure: PlannedTask
+    population: AssumedPopulation
 
 
 class AssumedOutcome(Section):
@@ -74,13 +98,12 @@ class Plan(Section):
     """Candidate tasks and sample sizes, and what is assumed of the people."""
 
     title: str | None = None
-    tasks: dict[str, Annotated[AnyTask, BeforeValidator(_with_column)]] = Field(
-        min_length=1, max_length=7
-    )
+    tasks: dict[str, PlannedTask] = Field(min_length=1, max_length=7)
     people: Annotated[list[Annotated[int, Field(ge=10, le=20_000)]], ONE_OR_MORE] = Field(
         min_length=1, max_length=12
     )
     population: AssumedPopulation
+    given: dict[str, OtherPreference] = Field({}, max_length=2)
     outcome: AssumedOutcome
     effect: Money
     replications: int = Field(100, ge=2, le=2000)
@@ -101,9 +124,17 @@ class Plan(Section):
     @model_validator(mode="after")
     def _check_tasks(self) -> Self:
         if len({task.preference for task in self.tasks.values()}) > 1:
-            raise WrongKey("a time list and a risk task measure different preferences.", "tasks")
-        if self.preference == "delta" and self.population.scale != "log":
-            raise WrongKey("a time list needs `scale: log`, for a positive rate.", "population")
+            raise WrongKey("they measure different preferences.", "tasks")
+        if self.preference in self.given:
+            raise WrongKey("that is the preference of the candidates.", "given", self.preference)
+        populations = [(task, self.population, ()) for task in self.tasks.values()]
+        populations += [(o.measure, o.population, ("given", n)) for n, o in self.given.items()]
+        for task, population, path in populations:
+            if task.preference != "r" and population.scale != "log":
+                problem = f"{task.preference} is positive, and needs `scale: log`."
+                raise WrongKey(problem, *path, "population")
+            for other in set(task.depends_on.values()) - self.given.keys():
+                raise WrongKey(f"describe {other} and its task under `given`.", *path or ["tasks"])
         return self
 
     @property
@@ -125,23 +156,32 @@ class Plan(Section):
             f"mean({self.preference})": population.mean,
             f"sd({self.preference})": population.sd,
         }
+        for name, other in self.given.items():
+            truth |= {f"mean({name})": other.population.mean, f"sd({name})": other.population.sd}
         if outcome.cuts:
             return truth | {f"cut[{k}]": cut - constant for k, cut in enumerate(outcome.cuts, 1)}
         return truth | {"Intercept": constant} | ({"sigma": outcome.sigma} if outcome.sigma else {})
 
     def study(self, task: Task) -> Study:
         """The analysis that a researcher would run, with the default priors."""
-        keys = task.model_dump() | {"population": {"scale": self.population.scale}}
+        preferences = {
+            name: _analysed(other.measure, other.population) | {"column": f"{name} choice"}
+            for name, other in self.given.items()
+        }
         cuts = self.outcome.cuts
         return study_from(
             {
                 "formula": f"y ~ {self.term}",
                 "family": self.outcome.family,
                 "outcome": {"levels": cuts and list(range(1, len(cuts) + 2))},
-                "preferences": {self.preference: keys},
+                "preferences": preferences | {self.preference: _analysed(task, self.population)},
                 "sampling": self.sampling.model_dump(),
             }
         )
+
+
+def _analysed(task: Task, population: AssumedPopulation) -> dict[str, Any]:
+    return task.model_dump() | {"population": {"scale": population.scale}}
 
 
 def load_plan(path: Path) -> Plan:

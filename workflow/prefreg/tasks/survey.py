@@ -76,6 +76,10 @@ class Survey(Task):
         return {self.column: np.round(people.value).clip(*self.range or (-np.inf, np.inf))}
 
     @classmethod
+    def planned_keys(cls) -> dict[str, object]:
+        raise WrongKey("a plan needs a task with payoffs.", "task")
+
+    @classmethod
     def recognise(cls, seen: Sighting) -> list[Hint] | None:
         named = seen.mentions(r"risk (?:attitude|general|willing\w*)|(?:general|willing\w*) risk")
         if not ((named or seen.mentions(r"grq|soep|dohmen")) and seen.counts_up_to(11)):
