@@ -127,6 +127,7 @@ class Plan(Section):
             raise WrongKey("they measure different preferences.", "tasks")
         if self.preference in self.given:
             raise WrongKey("that is the preference of the candidates.", "given", self.preference)
+        populations: list[tuple[Task, AssumedPopulation, tuple[str, ...]]]
         populations = [(task, self.population, ()) for task in self.tasks.values()]
         populations += [(o.measure, o.population, ("given", n)) for n, o in self.given.items()]
         for task, population, path in populations:
