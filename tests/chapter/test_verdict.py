@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from prefreg.chapter.audit import sections
+from prefreg.chapter import audit
 from prefreg.chapter.catalogue import SENSITIVITY, STUDIES
 from prefreg.chapter.printed import read_printed
 from prefreg.chapter.tables import write_table
@@ -13,6 +13,7 @@ from prefreg.chapter.verdict import read_verdict, verify, write_verdict
 from prefreg.checks.assessment import Assessment, Resolution
 from prefreg.errors import PrefregError
 from prefreg.failures import record_failure
+from prefreg.reporting.fitted import load_fit
 from prefreg.reporting.records import write_record
 
 
@@ -36,6 +37,11 @@ def results(matching, tmp_path):
 def judged(results):
     write_verdict(results, results / "verdict.csv")
     return read_verdict(results / "verdict.csv")
+
+
+def sections(results, sensitivity=False):
+    fits = {name: load_fit(results / "fits" / name) for name in STUDIES}
+    return audit.sections(results, fits, sensitivity)
 
 
 def edit_provenance(results, data_set, **changes):

@@ -52,14 +52,13 @@ _RULE = [
 
 def write_audit(results: Path, page: Path, sensitivity: bool = False) -> None:
     """Write report.html. `sensitivity` says that those fits are built and current."""
-    folders = [results / "fits" / study for study in catalogue.STUDIES]
-    opening = sections(results, sensitivity)
-    write_report(page, folders, catalogue.TITLE, opening, subtitle=catalogue.SOURCE, words=WORDS)
+    fits = {name: load_fit(results / "fits" / name, WORDS) for name in catalogue.STUDIES}
+    opening = sections(results, fits, sensitivity)
+    write_report(page, fits.values(), catalogue.TITLE, opening, subtitle=catalogue.SOURCE)
 
 
-def sections(results: Path, sensitivity: bool = False) -> list[ReportSection]:
+def sections(results: Path, fits: Mapping[str, Fit], sensitivity: bool) -> list[ReportSection]:
     """What comes before the sections on single studies."""
-    fits = {name: load_fit(results / "fits" / name) for name in catalogue.STUDIES}
     variants = {n: load_fit(results / "fits" / n) for n in catalogue.SENSITIVITY if sensitivity}
     versions = {
         example: Versions(example, fits[f"{example}-published"], fits[f"{example}-corrected"])
@@ -87,7 +86,7 @@ def _verdict(verdict: pd.DataFrame) -> ReportSection:
         verdicts.NOT_CHECKED: "Not checked",
     }
     rows = []
-    exhibit = verdict["exhibit"].map(TITLES).mask(verdict["statistic"] == "count", "Sample sizes")
+    exhibit = verdict["exhibit"].map(TITLES).mask(verdict["statistic"] == "count", "Samples")
     for title, lines in verdict.groupby(exhibit, sort=False):
         counts = {heading: (lines["verdict"] == word).sum() for word, heading in words.items()}
         sds = lines["allowed_sds"].dropna()

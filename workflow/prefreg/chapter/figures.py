@@ -1,5 +1,6 @@
 """Figures 9.1 and 9.2, and the sensitivity figures."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import cast
 
@@ -27,9 +28,11 @@ _PANEL_TITLES = {"δ": "weekly discount rate, δ", "r": "relative risk aversion,
 _TAIL = 0.001  # left out on each side, since δ's effect has very long tails
 
 
-def write_figure(name: str, results: Path, stem: Path) -> None:
+def write_figure(
+    name: str, results: Path, stem: Path, load: Callable[[Path], Fit] = load_fit
+) -> None:
     """Write one figure of the catalogue as stem.png and stem.pdf."""
-    fits = [load_fit(results / "fits" / study) for study in (FIGURES | SENSITIVITY_FIGURES)[name]]
+    fits = [load(results / "fits" / study) for study in (FIGURES | SENSITIVITY_FIGURES)[name]]
     if name in SENSITIVITY_FIGURES:
         figure = sensitivity_figure(fits)
     else:

@@ -142,6 +142,9 @@ WORDS = {name: label for labels in VARIABLES.values() for label, name in labels.
     "mean(delta)": "Mean of log δ",
     "sd(delta)": "SD of log δ",
     "cor(r,delta)": "Correlation of r and log δ",
+    "sigma": "SD of the error",
+    "df": "Degrees of freedom",
+    **{f"cut[{number}]": f"Cut-point {number}" for number in range(1, 11)},
     "sd(person)": "SD of the random effect",
 }
 PREFERENCE_EFFECTS = {"δ": "mfx:delta", "r": "mfx:r"}  # Figure 9.1's panels, in order

@@ -1,5 +1,6 @@
 """Tables 9.1 to 9.4 as the chapter lays them out, their corrected twins, and the two together."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -28,9 +29,11 @@ from prefreg.reporting.study_tables import divergence_note
 from prefreg.reporting.table import Table
 
 
-def write_table(name: str, results: Path, stem: Path) -> None:
+def write_table(
+    name: str, results: Path, stem: Path, load: Callable[[Path], Fit] = load_fit
+) -> None:
     """Write one table of the catalogue as stem.csv, stem.md and stem.tex."""
-    fits = [load_fit(results / "fits" / study) for study in (TABLES | SENSITIVITY_TABLES)[name]]
+    fits = [load(results / "fits" / study) for study in (TABLES | SENSITIVITY_TABLES)[name]]
     table_files.write_table(_build(name, fits), stem)
 
 

@@ -4,6 +4,12 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
+_PARTS = {
+    "whole": "the whole gap",
+    "explained": "the gap explained by preferences",
+    "share": "the share explained",
+}
+
 
 class Estimand(BaseModel):
     """A marginal effect of a variable, or a part of the gap between its two groups."""
@@ -27,6 +33,18 @@ class Estimand(BaseModel):
         label = self.variable if self.level is None else f"{self.variable}[T.{self.level}]"
         conditions = ((self.by, self.group), (self.outcome, self.category))
         return label + "".join(f"|{key}={value}" for key, value in conditions if value is not None)
+
+    @property
+    def in_words(self) -> str:
+        """For a page or a figure."""
+        if self.gap:
+            return f"{self.variable}: {_PARTS[self.gap]}"
+        return (
+            self.variable
+            + ("" if self.level is None else f": {self.level}")
+            + ("" if self.group is None else f", where {self.by} is {self.group}")
+            + ("" if self.category is None else f", on category {self.category}")
+        )
 
     @property
     def name(self) -> str:

@@ -11,7 +11,6 @@ from prefreg.checks.assessment import Assessment
 from prefreg.failures import failure_of
 from prefreg.inference.posterior import Posterior
 from prefreg.inference.summary import describe
-from prefreg.model.estimand import Estimand
 from prefreg.reporting.csv_files import read_csv
 from prefreg.reporting.head_counts import head_counts
 from prefreg.reporting.migrations import read_json
@@ -61,10 +60,9 @@ class Fit:
 
     def label(self, effect: str) -> str:
         """What to call the effect of this name, where all are effects."""
-        return self.worded(self.posterior.estimands[effect]).label
-
-    def worded(self, estimand: Estimand) -> Estimand:
-        return estimand.replace(variable=self.words.get(estimand.variable, estimand.variable))
+        estimand = self.posterior.estimands[effect]
+        variable = self.words.get(estimand.variable, estimand.variable)
+        return estimand.replace(variable=variable).in_words
 
     def table(self, name: str) -> pd.DataFrame:
         """One of flow, intervals, priors and summary."""

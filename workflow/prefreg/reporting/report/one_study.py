@@ -51,10 +51,10 @@ def _estimates(fit: Fit) -> list[Block]:
     elif reason := failure_of(fit.folder / "measurement.json"):
         blocks.append(Callout("The measurement was not checked", shareable(reason), "bad"))
     categories = estimates[estimates["category"].notna()]
-    records = [fit.worded(fit.posterior.estimands[term]) for term in categories["term"]]
-    labels = [f"{e.replace(category=None).label} on {e.category}" for e in records]
     for summary, rows in {
-        "Effects on each category's probability": categories.assign(term=labels),
+        "Effects on each category's probability": categories.assign(
+            term=categories["term"].map(fit.label)
+        ),
         "Coefficients": estimates[estimates["kind"] == "coefficient"],
         "Population and other parameters": estimates[estimates["kind"] == "parameter"],
     }.items():

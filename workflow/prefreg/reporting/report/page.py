@@ -1,7 +1,7 @@
 """Assemble the report and render it."""
 
 import base64
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import jinja2
@@ -24,15 +24,14 @@ _PHONE_CHARACTERS = 48
 
 def write_report(
     path: Path,
-    fit_folders: Iterable[Path],
+    studies: Iterable[Path | Fit],
     title: str = "Results",
     opening: Sequence[ReportSection] = (),
     loo: Path | None = None,
     subtitle: str = "",
-    words: Mapping[str, str] | None = None,
 ) -> None:
     """Write the page. `opening` sections come first, in place of the studies' comparison."""
-    fits = [load_fit(folder, words) for folder in fit_folders]
+    fits = [load_fit(study) if isinstance(study, Path) else study for study in studies]
     sections = list(opening)
     if len(fits) > 1:
         sections.append(overview_section(fits))
