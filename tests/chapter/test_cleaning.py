@@ -242,11 +242,18 @@ def test_a_file_of_another_kind_is_refused(tmp_path, workbook, data_set, kind):
 
 
 @pytest.mark.parametrize("origin", ["real", "marked"])
-def test_only_simulated_files_are_stamped(tmp_path, workbook, origin):
-    write_cleaned("cooperation", RawFile(workbook, origin), tmp_path)
-    for name in ("cooperation.csv", "cooperation.flow.csv"):
+def test_only_simulated_files_are_stamped(tmp_path, origin):
+    path = save_text(tmp_path, "Gender,Scheme,Task H\nF,T,4\nM,PR,5\n")
+    write_cleaned("competition", RawFile(path, origin), tmp_path)
+    for name in ("competition.csv", "competition.flow.csv"):
         assert ("SIMULATED DATA" in (tmp_path / name).read_text()) == (origin == "marked")
-    assert json.loads((tmp_path / "cooperation.json").read_text())["origin"] == origin
+    assert json.loads((tmp_path / "competition.json").read_text())["origin"] == origin
+
+
+def test_a_covariate_that_never_varies_is_named_as_the_raw_file_has_it(tmp_path):
+    path = save_text(tmp_path, "Gender,Scheme,Task H\nfemale,T,4\nmale,PR,5\n")
+    with pytest.raises(InputError, match=r"raw\.csv, column Gender: it reads the same"):
+        write_cleaned("competition", RawFile(path, "real"), tmp_path)
 
 
 def test_the_reference_files_give_the_inputs_of_the_chapters_programs(shared, tmp_path):

@@ -59,6 +59,12 @@ def clean(data_set: str, path: Path) -> Cleaned:
 def write_cleaned(data_set: str, raw: RawFile, folder: Path) -> None:
     """Writes <data set>.csv, <data set>.flow.csv and <data set>.json."""
     cleaned = clean(data_set, raw.path)
+    for name, ours in cleaned.covariates.items():
+        if cleaned.data[ours].nunique() < 2:
+            raise InputError(
+                f"{raw.path}, column {name}: it reads the same for everyone in the sample, so the "
+                "data say nothing about its effect."
+            )
     flow = pd.DataFrame(cleaned.flow, columns=["step", "dropped", "remaining"])
     provenance = Provenance(
         origin=raw.origin,

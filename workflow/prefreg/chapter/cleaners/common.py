@@ -18,6 +18,7 @@ class Cleaned:
     flow: list[tuple[str, int, int]] = field(default_factory=list)  # step, dropped, remaining
     counts: dict[str, float] = field(default_factory=dict)
     text_columns: list[str] = field(default_factory=list)
+    covariates: Mapping[str, str] = field(default_factory=dict)  # the raw file's name, and ours
     notes: list[str] = field(default_factory=list)
 
     def start(self, step: str, rows: pd.DataFrame) -> pd.DataFrame:

@@ -39,7 +39,7 @@ def clean_intensive(path: Path) -> Cleaned:
 
 
 def _competitors(raw: RawTable, task: str, outcome: str) -> tuple[Cleaned, pd.DataFrame]:
-    cleaned = Cleaned()
+    cleaned = Cleaned(covariates={"Gender": "female"})
     rows = cleaned.start("Rows in the file", raw.select([task, outcome, "Gender"]))
     rows[task] = raw.within(raw.numbers(rows[task]), 10)
     rows = cleaned.drop("No answer to the risk task", rows, rows[task].isna())

@@ -22,7 +22,7 @@ COVARIATES = {  # of the cooperation study: the workbook's name, and ours
 
 
 def clean_cooperation(path: Path, coded: bool) -> Cleaned:
-    cleaned = Cleaned()
+    cleaned = Cleaned(covariates=COVARIATES)
     tasks, with_text = read_range(path, "Elicitation Tasks", "A2:U106")
     games, games_with_text = read_range(path, "RPD", "A2:M14042")
     # R joins two columns of text as text, so that "1.1" is not "1.10".

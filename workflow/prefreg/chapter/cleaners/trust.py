@@ -7,14 +7,17 @@ import pyreadstat
 
 from prefreg.chapter.cleaners.common import Cleaned, RawTable
 
-COLUMNS = {
-    "confiance_autres": "trusts",
-    "confiance_autres_general": "trust_score",
-    "GPInvestment": "invested",
+_COVARIATES = {
     "diplome": "degree",
     "politique": "politics",
     "genre": "male",
     "year_of_birth": "age",
+}
+COLUMNS = {
+    "confiance_autres": "trusts",
+    "confiance_autres_general": "trust_score",
+    "GPInvestment": "invested",
+    **_COVARIATES,
 }
 EXCLUSIONS = {
     "charge_moins_quatorze": "20",
@@ -27,7 +30,7 @@ SURVEY_YEAR = 2020
 
 
 def clean_trust(path: Path) -> Cleaned:
-    cleaned = Cleaned()
+    cleaned = Cleaned(covariates=_COVARIATES)
     # Only ASCII is compared, and in Latin-1 no byte of a label can be wrong.
     cells, meta = pyreadstat.read_dta(path, usecols=[*(COLUMNS | EXCLUSIONS)], encoding="latin1")
     cells.index += 1
