@@ -24,7 +24,7 @@ LISTINGS = {
 EXAMPLES = {
     path.stem: path
     for source in ("beaud", "pitts", "shrum")
-    for path in sorted((ROOT / "examples").glob(f"{source}-*.yaml"))
+    for path in sorted((ROOT / "examples" / "real").glob(f"{source}-*.yaml"))
 }
 
 _RISK = {"task": "holt_laury", "column": "safe", "coding": "safe_count"}

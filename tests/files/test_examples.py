@@ -9,7 +9,7 @@ from prefreg.data.selection import build_sample
 from prefreg.model.assembly import build_problem
 from prefreg.study.load import load_study
 
-EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
+EXAMPLES = Path(__file__).resolve().parents[2] / "examples" / "real"
 # People and outcome rows.
 SIZES = {
     "beaud-logit": (444, 444),

@@ -158,5 +158,5 @@ def test_a_task_that_cannot_tell_people_apart_has_no_precision(write):
 
 
 def test_the_example_is_a_plan():
-    plan = load_plan(ROOT / "examples" / "plan-risk.yaml")
+    plan = load_plan(ROOT / "examples" / "plans" / "risk.yaml")
     assert {plan.study(task).formula for task in plan.tasks.values()} == {"y ~ r"}

@@ -2,7 +2,7 @@
 # Data: Beaud, Sun and Willinger (2026), doi:10.1016/j.econlet.2025.112774;
 # Data/data.csv in github.com/yujiangsun0209/Exposure-to-BR_Suppl.
 title: Saying that most people can be trusted
-data: ../../shared/real/beaud/data.csv
+data: ../../../shared/real/beaud/data.csv
 id: participant
 derive:
   male: gender == 1

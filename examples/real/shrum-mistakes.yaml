@@ -2,7 +2,7 @@
 # Data: Shrum and Travis (2022), doi:10.1002/aepp.13304; the Qualtrics export
 # data/DRIR_Experiment_October+17%2C+2017_15.11.csv in github.com/tshrum/rain-index-insurance-simulation.
 title: Identifying as an environmentalist (mistakes)
-data: ../../shared/real/shrum/survey.csv
+data: ../../../shared/real/shrum/survey.csv
 recode:
   Q172: {Other: null}  # two people, too few for a coefficient of their own
 derive:

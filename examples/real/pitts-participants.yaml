@@ -2,7 +2,7 @@
 # Data: Pitts, Boyd and Storer (2025), doi:10.1111/agec.70051;
 # the folder data/ in github.com/spittssj/ChiapasExperimentReplication.
 title: Always selling the whole harvest at the certain price
-data: ../../shared/real/pitts/master_participants_reduced.dta
+data: ../../../shared/real/pitts/master_participants_reduced.dta
 id: clave
 formula: cs_extensive ~ r + extra2 + female + edad + ya_member
 family: probit
