@@ -10,6 +10,7 @@ from pydantic.fields import FieldInfo
 from prefreg.keys import keywords
 from prefreg.study.data_file import DataFile
 from prefreg.study.preference import ElicitedPreference, Population
+from prefreg.study.presentation import TableKeys
 from prefreg.study.sampling import Sampling
 from prefreg.study.schema import Contrast, OutcomeKeys, Study
 from prefreg.tasks import TASKS
@@ -123,6 +124,7 @@ def reference_page() -> str:
         *tasks,
         _section("A row of `lotteries`", LotteryPair),
         _section("A contrast in `effects`", Contrast),
+        _section("`table`", TableKeys),
         _section("`sampling`", Sampling),
     ]
     return "\n".join(sections)

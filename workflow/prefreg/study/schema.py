@@ -17,6 +17,7 @@ from prefreg.keys import ONE_OR_MORE, Money, Section, Value, WrongKey, tidy_sect
 from prefreg.study.data_file import FILE_KEYS, DataFile
 from prefreg.study.densities import PriorText
 from prefreg.study.preference import Preferences
+from prefreg.study.presentation import TableKeys
 from prefreg.study.sampling import Sampling
 
 if TYPE_CHECKING:
@@ -163,6 +164,20 @@ class Study(Section):
     )
     explain_gap: str | None = Field(
         None, description="A 0/1 column. Reports how much of its gap the preferences account for."
+    )
+    contrasts: dict[str, str] = Field(
+        {},
+        description="By name, a sum, difference or ratio of reported quantities, such as "
+        "`mfx:arm[T.high] - mfx:arm[T.low]`. Changing them refits nothing.",
+    )
+    labels: dict[str, Value] = Field(
+        {},
+        description="What tables and figures call a variable, a quantity, or a value such as "
+        "`treated=1`. Changing them refits nothing.",
+    )
+    table: TableKeys = Field(
+        default_factory=lambda: TableKeys.model_validate({}),
+        description="The table's layout. Changing it refits nothing.",
     )
     sampling: Sampling = Field(
         Sampling.model_validate({}), description="How precisely the study is fitted."
