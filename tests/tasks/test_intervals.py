@@ -32,8 +32,8 @@ def find_faults(task, choices):
     return measured.find_faults(task.first, choices, task.scale)
 
 
-def choose(task, values, rng=None, error_rate=0.0, r=None):
-    return pd.DataFrame(task.first.choose(Choosers(values, {"r": r}, rng, error_rate)))
+def choose(task, values, r=None):
+    return pd.DataFrame(task.first.choose(Choosers(values, {"r": r})))
 
 
 def bounds(task, answers):
@@ -111,8 +111,6 @@ def test_mistakes_are_counted_in_every_cell():
     assert found.answers["rows"][found.answer].tolist() == [3, 2, 0]
     assert_allclose(found.cutoffs, [0.1, 0.2, 0.5])
     assert found.choices[found.answer].tolist() == [[1, -1, 1], [1, 0, -1], [0, 0, 0]]
-    noisy = choose(listed, np.full(4000, 9.0), np.random.default_rng(1), error_rate=0.2)
-    assert noisy.to_numpy().mean() == pytest.approx(0.8, abs=0.02)
 
 
 def risk_tasks(unit, wealth):

@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.special import expit
 
 from prefreg.errors import InputError
+from prefreg.simulation.answers import true_reliabilities
 from prefreg.simulation.experiment import Experiment, simulate
 from prefreg.simulation.prior_draws import draw_truth
 from prefreg.simulation.recovery import joint_model, midpoint_coding, recover
@@ -32,7 +33,7 @@ def _replicate(study: Study, number: int) -> pd.DataFrame:
         experiment = simulate(study, truth, PEOPLE, rng, ROUNDS if study.random_effect else 1)
     except KeyError as error:
         raise _no_prior(study, error.args[0]) from None
-    truth |= true_effects(study, truth, experiment)
+    truth |= true_effects(study, truth, experiment) | true_reliabilities(study, truth)
     data, seed = _with_attrition(study, experiment, rng), int(rng.integers(2**31))
     # A control is wrong on purpose, to show that calibration notices.
     control = not all(task.population.jacobian for task in study.preferences.values())

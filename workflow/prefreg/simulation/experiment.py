@@ -1,25 +1,16 @@
 """Simulates the data that a study describes, given true values for its parameters."""
 
-from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from prefreg.expressions.formula import read_formula, read_terms
+from prefreg.simulation.answers import NATURAL, Columns, draw_answers
 from prefreg.simulation.outcomes import Truth, draw_outcome
 from prefreg.study.preference import LOG_TERMS
 from prefreg.study.schema import Study
-from prefreg.tasks.task import Choosers
 from prefreg.tasks.utility import Floats
-
-Columns = Mapping[str, Floats]
-
-_NATURAL: dict[str, Callable[[Floats], Floats]] = {
-    "identity": np.positive,
-    "log": np.exp,
-    "log1m": lambda value: 1 - np.exp(value),
-}
 
 
 @dataclass(frozen=True)
@@ -52,10 +43,9 @@ def simulate(
     index = linear_index(study, truth, {**covariates, **regressors(study, preferences)}) + effect
     outcome = draw_outcome(study, truth, index, rng)
     by_person = {name: values[::rounds] for name, values in preferences.items()}
-    answers = [_answers(study, name, truth, by_person, rng) for name in study.preferences]
+    answers = draw_answers(study, truth, by_person, rng).iloc[person].reset_index(drop=True)
     data = pd.DataFrame({"id": person + 1, **outcome, **covariates})
-    data = pd.concat([data, *(a.iloc[person].reset_index(drop=True) for a in answers)], axis=1)
-    return Experiment(data, covariates, preferences, effect)
+    return Experiment(pd.concat([data, answers], axis=1), covariates, preferences, effect)
 
 
 def covariate_names(study: Study) -> list[str]:
@@ -70,7 +60,7 @@ def regressors(study: Study, preferences: Columns) -> dict[str, Floats]:
     """Each preference in every form in which a formula may hold it."""
     forms = {}
     for name, task in study.preferences.items():
-        forms[name] = _NATURAL[task.scale](preferences[name])
+        forms[name] = NATURAL[task.scale](preferences[name])
         if task.scale in LOG_TERMS:
             forms[LOG_TERMS[task.scale].format(name)] = preferences[name]
     return forms
@@ -112,12 +102,3 @@ def _deviations(study: Study, truth: Truth, people: int, rng: np.random.Generato
     if df := truth.get("df"):
         deviations /= np.sqrt(rng.chisquare(df, (people, 1)) / df)
     return deviations * [truth[f"sd({name})"] for name in names]
-
-
-def _answers(
-    study: Study, name: str, truth: Truth, preferences: Columns, rng: np.random.Generator
-) -> pd.DataFrame:
-    preference, natural = study.preferences[name], regressors(study, preferences)
-    errors = truth.get(f"mistakes({name})", 0)
-    people = Choosers(natural[name], natural, rng, errors, preference.scale)
-    return pd.DataFrame(preference.first.choose(people))

@@ -3,13 +3,8 @@
 import numpy as np
 
 from prefreg.expressions.formula import read_formula
-from prefreg.simulation.experiment import (
-    Columns,
-    Experiment,
-    linear_index,
-    population_mean,
-    regressors,
-)
+from prefreg.simulation.answers import Columns
+from prefreg.simulation.experiment import Experiment, linear_index, population_mean, regressors
 from prefreg.simulation.outcomes import Truth, expected_outcome
 from prefreg.study.schema import Study
 from prefreg.tasks.utility import Floats

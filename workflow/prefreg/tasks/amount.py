@@ -31,6 +31,11 @@ class Amount(SingleChoice):
         """The largest possible answer, in tokens or boxes."""
         raise NotImplementedError
 
+    @property
+    def unit(self) -> float:
+        """One token or box, as the data record it."""
+        return 1.0
+
     @once_known
     def _check_heaps(self) -> None:
         if self.rounding != "none" and self.units < 20:
@@ -55,6 +60,16 @@ class Amount(SingleChoice):
                 least = np.where(chosen <= heap, np.minimum(least, heap - half), least)
                 most = np.where(chosen >= heap, np.maximum(most, heap + half), most)
         return least, most
+
+    def choose_carelessly(
+        self, people: int, rng: np.random.Generator
+    ) -> dict[str, dict[str, np.ndarray]]:
+        taken = {
+            "lowest": np.zeros(people),
+            "highest": np.full(people, self.units),
+            "random": rng.integers(self.units + 1, size=people),
+        }
+        return {kind: {self.column: units * self.unit} for kind, units in taken.items()}
 
     def with_careless_chances(self, reading: Reading, chosen: NDArray[np.int64]) -> Reading:
         """Adds the chance that each kind of careless person gives each answer."""

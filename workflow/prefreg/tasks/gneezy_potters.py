@@ -34,6 +34,10 @@ class GneezyPotters(Amount):
         return round(self.endowment / self.step)
 
     @property
+    def unit(self) -> float:
+        return self.step
+
+    @property
     def default_scale(self) -> Scale:
         return "log"
 

@@ -195,9 +195,14 @@ class PriceList(PaidTask):
         return list_reading.moving(reading, cutoffs, arguments)
 
     def choose(self, people: Choosers) -> dict[str, np.ndarray]:
-        high = self.takes_first(people)
-        if people.error_rate:
-            high ^= people.rng.random(high.shape) < people.error_rate
+        return self._recorded(self.takes_first(people))
+
+    def choose_carelessly(
+        self, people: int, rng: np.random.Generator
+    ) -> dict[str, dict[str, np.ndarray]]:
+        return {"random": self._recorded(rng.random((people, self.length)) < 0.5)}
+
+    def _recorded(self, high: NDArray[np.bool_]) -> dict[str, np.ndarray]:
         if self.columns:
             return list_codes.written(high, self.columns, self.answer_codes)
         count, rest = high.sum(axis=1, dtype=float), (~high).sum(axis=1, dtype=float)

@@ -20,8 +20,7 @@ class Choosers(NamedTuple):
     value: Floats  # of the preference that the task measures
     others: Mapping[str, Floats] = {}  # by name, the preferences that the task `depends_on`
     rng: np.random.Generator = np.random.default_rng(0)
-    error_rate: float = 0.0  # in a list, the chance that a row's choice is reversed
-    scale: Scale = "identity"  # of their population
+    scale: Scale = "identity"  # on which the task shows the preference
 
 
 class DecisionRows(NamedTuple):
@@ -138,6 +137,12 @@ class Task(Section):
         It uses no cut-off, so that it and `read` check each other.
         """
         raise NotImplementedError
+
+    def choose_carelessly(
+        self, people: int, rng: np.random.Generator
+    ) -> dict[str, dict[str, np.ndarray]]:
+        """For each kind of careless person that the task allows for, such people's answers."""
+        return {}
 
     def cautions(self, name: str, choices: Floats, population: Scale | None) -> Iterator[str]:
         """Notes on doubtful readings. Only a first measure is told the `population`'s scale."""
