@@ -48,6 +48,17 @@ OTHER_OUTPUTS = []  # with the targets, what may not be somebody else's file
 CLOSING = {}  # what the last message shows or names, each with its job's stamp
 
 
+def example_of(study):
+    return "sensitivity" if study in catalogue.SENSITIVITY else re.split("[-_]", study)[0]
+
+
+# A small job spends its time on imports, so it serves a batch of studies: those of one example, or
+# all of a user's. The key ends the rule's name.
+BATCHES = {}
+for study in STUDIES:
+    BATCHES.setdefault(f"_{example_of(study)}" if RAW else "", []).append(study)
+
+
 def one_of(names):
     return "|".join(map(re.escape, names)) or "(?!)"
 

@@ -6,7 +6,7 @@ ALL_TABLES = catalogue.TABLES | catalogue.SENSITIVITY_TABLES
 
 GROUPS = {"sensitivity": SENSITIVITY_EXHIBITS}
 for name, studies in MAIN_EXHIBITS.items():
-    example = re.split("[-_]", studies[0])[0] if studies else "trust"  # Figure 9.2 needs no fit
+    example = example_of(studies[0]) if studies else "trust"  # Figure 9.2 needs no fit
     GROUPS.setdefault(example, {})[name] = studies
 
 

@@ -29,18 +29,26 @@ rule intervals:
         "../scripts/intervals.py"
 
 
-rule describe:
-    """Record the resolved study. It has a rule of its own so that a new caption refits nothing."""
-    input:
-        notes=FIT / "notes.json",
-        stamp=stamped(of_study(describe_stamp)),
-    output:
-        record=FIT / "study.json",
-    log:
-        LOGS / "describe" / "{study}.log",
-    localrule: True
-    params:
-        study_keys=of_study(portable_keys),
-        simulated=of_study(is_simulated),
-    script:
-        "../scripts/describe.py"
+for suffix, batch in BATCHES.items():
+
+    rule:
+        """Record the resolved studies. With a rule of its own, a new caption refits nothing."""
+        name:
+            f"describe{suffix}"
+        input:
+            notes=fit_files(batch, "notes.json"),
+            stamp=stamped(stamp(f"describe/studies{suffix}", stamps_of(batch, describe_stamp))),
+        output:
+            records=fit_files(batch, "study.json"),
+        log:
+            LOGS / "describe" / f"studies{suffix}.log",
+        priority: 2
+        localrule: True
+        threads: 0  # it need not wait for a fit to free a core
+        params:
+            studies=lambda wildcards, output: [
+                (portable_keys(study), is_simulated(study))
+                for study in (STUDIES[Path(record).parent.name] for record in output)
+            ],
+        script:
+            "../scripts/describe.py"

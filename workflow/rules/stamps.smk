@@ -70,13 +70,16 @@ def sample_stamp(study):
     return stamp(f"sample/{study.name}", intervals_stamp(study), COMPILE_STAMP, sampling)
 
 
-def summarise_stamp(study):
-    return stamp(f"summarise/{study.name}", sample_stamp(study))
+def stamps_of(studies, stamp_of):
+    return [stamp_of(STUDIES[study]) for study in studies]
 
 
-@cache
 def fit_stamps(*studies):
-    return [of(STUDIES[study]) for study in studies for of in (describe_stamp, sample_stamp)]
+    """For a job that reads these studies' folders."""
+    return [
+        code_of("summarise"),
+        *(stamps_of(studies, of) for of in (describe_stamp, sample_stamp)),
+    ]
 
 
 COMPILE_STAMP = stamp("compile", program_key())

@@ -3,16 +3,22 @@
 TARGETS += fit_files(MAIN_STUDIES, *REPORTED, "people.csv", "summary.csv")
 
 
-rule summarise:
-    """Summarise a fit's draws. A fit that failed its diagnostics gets no summary."""
-    input:
-        record=FIT / "fit.json",
-        draws=FIT / "posterior.nc",
-        stamp=stamped(of_study(summarise_stamp)),
-    output:
-        summary=report(FIT / "summary.csv", category="Fits", labels={"study": "{study}"}),
-    log:
-        LOGS / "summarise" / "{study}.log",
-    localrule: True
-    script:
-        "../scripts/summarise.py"
+for suffix, batch in BATCHES.items():
+
+    rule:
+        """Summarise each fit's draws. A fit that failed its diagnostics gets no summary."""
+        name:
+            f"summarise{suffix}"
+        input:
+            fit_files(batch, "fit.json", "posterior.nc"),
+            stamp=stamped(stamp(f"summarise/studies{suffix}", stamps_of(batch, sample_stamp))),
+        output:
+            [
+                report(summary, category="Fits", labels={"study": summary.parent.name})
+                for summary in fit_files(batch, "summary.csv")
+            ],
+        log:
+            LOGS / "summarise" / f"studies{suffix}.log",
+        localrule: True
+        script:
+            "../scripts/summarise.py"

@@ -1,23 +1,29 @@
-"""Record what a study fits."""
+"""Record what each study fits."""
 
 import json
 from pathlib import Path
 
 from prefreg_job import job
 
+from prefreg.jobs.attempts import attempt, require
 from prefreg.reporting.records import StudyRecord, write_record
 from prefreg.study.schema import Study
 
-with job(snakemake):
-    study = Study.model_validate(snakemake.params.study_keys)
-    described = StudyRecord(
-        name=study.name,
-        title=study.title or "",
-        formula=study.formula,
-        family=study.family,
-        simulated=snakemake.params.simulated,
-        notes=json.loads(Path(snakemake.input.notes).read_bytes()),
-        data_files=[file.name for file in study.data_files()],
-        study=snakemake.params.study_keys,
-    )
-    write_record(described, Path(snakemake.output.record))
+with job(snakemake, despite_failures=True):
+    records = map(Path, snakemake.output.records)
+    for record, (keys, simulated) in zip(records, snakemake.params.studies, strict=True):
+        with attempt([record]):
+            notes = record.with_name("notes.json")
+            require([notes])
+            study = Study.model_validate(keys)
+            described = StudyRecord(
+                name=study.name,
+                title=study.title or "",
+                formula=study.formula,
+                family=study.family,
+                simulated=simulated,
+                notes=json.loads(notes.read_bytes()),
+                data_files=[file.name for file in study.data_files()],
+                study=keys,
+            )
+            write_record(described, record)

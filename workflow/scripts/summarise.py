@@ -1,15 +1,18 @@
-"""Summarise a fit's draws."""
+"""Summarise each fit's draws."""
 
 from pathlib import Path
 
 from prefreg_job import job
 
 from prefreg.inference.summary import summarise
+from prefreg.jobs.attempts import attempt, require
 from prefreg.reporting.csv_files import write_csv
 from prefreg.reporting.records import read_fit
 from prefreg.reporting.store import load_posterior
 
-with job(snakemake):
-    summary = Path(snakemake.output.summary)
-    folder = summary.parent
-    write_csv(summarise(load_posterior(folder)), summary, read_fit(folder).simulated)
+with job(snakemake, despite_failures=True):
+    for summary in map(Path, snakemake.output):
+        with attempt([summary]):
+            folder = summary.parent
+            require([folder / "fit.json"])
+            write_csv(summarise(load_posterior(folder)), summary, read_fit(folder).simulated)

@@ -1,8 +1,11 @@
 """Runs the Snakemake workflow in this process, showing only its progress and closing message."""
 
+import atexit
+import gc
 import io
 import json
 import os
+import sys
 import tempfile
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Mapping, Sequence
@@ -71,11 +74,14 @@ def run_workflow(
 
 
 def _snakemake(argv: list[str]) -> int:
+    gc.set_threshold(200_000)  # collecting garbage would take a quarter of the imports' time
+    atexit.register(gc.freeze)
     from snakemake.cli import main
 
+    sys.argv[1:] = argv  # the Snakefile looks there for `verify`
     try:
         with redirect_stderr(io.StringIO()) as said:
-            main(argv)
+            main()
     except SystemExit as end:
         if isinstance(end.code, str):  # the workflow's own message
             raise
