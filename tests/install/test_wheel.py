@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 import tarfile
@@ -50,3 +51,24 @@ def test_an_installed_wheel_replicates_with_no_cmdstan(checkout, newcomer, tmp_p
     assert {name for name in files_under(venv) - installed if not name.endswith(".pyc")} == set()
     home = files_under(tmp_path / newcomer["HOME"])
     assert {name for name in home if not name.startswith(".cache/")} == set()
+
+
+@pytest.mark.slow
+def test_an_install_at_the_lowest_bounds_works(checkout, tmp_path):
+    venv = tmp_path / "my venv"  # Snakemake does not quote the interpreter's path
+    python = venv / "bin" / "python"
+    subprocess.run(["uv", "venv", "--python", sys.executable, venv], check=True)
+    install = ["uv", "pip", "install", "--python", python]
+    lowest = ["--resolution", "lowest-direct", "--requirement", checkout / "pyproject.toml"]
+    subprocess.run([*install, *lowest, "--only-binary", "numpy,scipy,h5py,pyarrow"], check=True)
+    subprocess.run([*install, "--no-deps", build(checkout, "wheel")], check=True)
+
+    env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    replicate = [python, "-m", "prefreg", "replicate", "--ess", "200", "--out", tmp_path / "out"]
+    subprocess.run(replicate, env=env, check=True)
+    assert (tmp_path / "out" / "tables" / "table_9_4.csv").exists()
+
+    # The chapter uses few of the readers and writers.
+    subprocess.run([*install, "pytest", "hypothesis", "markdown-it-py", "playwright"], check=True)
+    tests = ["tests/files", "tests/study", "tests/reporting"]
+    subprocess.run([python, "-m", "pytest", "-q", *tests], cwd=checkout, env=env, check=True)

@@ -74,6 +74,7 @@ def run_workflow(
 
 
 def _snakemake(argv: list[str]) -> int:
+    os.environ["SLURM_CONF"] = os.devnull  # or SLURM's plugin would query a cluster
     gc.set_threshold(200_000)  # collecting garbage would take a quarter of the imports' time
     atexit.register(gc.freeze)
     from snakemake.cli import main
