@@ -33,6 +33,12 @@ def test_nothing_heavy_is_imported_when_there_is_nothing_to_do(lab, arguments):
     assert not imported & HEAVY
 
 
+def test_a_run_with_nothing_to_do_shows_the_results_again(fitted, lab):
+    run = lab.run("entry.yaml")
+    assert run.stdout.replace(str(lab.out), "") == fitted[1].stdout.replace(str(fitted[0].out), "")
+    assert not run.stderr
+
+
 def test_version(lab):
     assert lab.prefreg("--version").stdout.split() == ["prefreg", prefreg.__version__]
 

@@ -6,28 +6,28 @@ include: "simulation.smk"
 
 CALIBRATION_TABLES = table_files("calibration", "calibration_by_quantity")
 CALIBRATION_CHUNKS = chunks_of(SETTINGS.replications or 200)
-CALIBRATION_STAMP = stamp("calibration", list(CALIBRATION), CALIBRATION_CHUNKS)
+CALIBRATE_STAMPS = {
+    name: stamp(f"calibrate/{name}", COMPILE_STAMP, calibration_keys(name)) for name in CALIBRATION
+}
+CALIBRATION_STAMP = stamp("calibration", CALIBRATE_STAMPS, CALIBRATION_CHUNKS)
 
 OTHER_OUTPUTS += CALIBRATION_TABLES + figure_files("calibration")
 CLOSING[RESULTS / "calibration" / "summary.txt"] = CALIBRATION_STAMP
-
-
-def calibrate_stamp(wildcards):
-    job = f"calibrate/{wildcards.name}_{wildcards.first}-{wildcards.last}"
-    return stamp(job, COMPILE_STAMP, calibration_keys(wildcards.name))
 
 
 rule calibrate:
     """Draw parameters from a study's priors, simulate data, fit, and rank the true values."""
     input:
         program=RESULTS / "program.txt",
-        stamp=stamped(calibrate_stamp),
+        stamp=stamped(CALIBRATE_STAMPS, by="name"),
     output:
         rows=RESULTS / "calibration" / "{name}" / "{first}-{last}.csv",
     log:
         LOGS / "calibrate" / "{name}_{first}-{last}.log",
     benchmark:
         BENCHMARKS / "calibrate" / "{name}_{first}-{last}.tsv"
+    wildcard_constraints:
+        name=one_of(CALIBRATION),
     resources:
         mem_mb=grows(1000),
         runtime=grows(15),

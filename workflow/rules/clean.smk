@@ -7,7 +7,7 @@ rule stand_in:
     """Simulate a raw file from the published estimates."""
     input:
         printed=ancient(PRINTED),
-        stamp=stamped(lambda wildcards: stand_in_stamp(wildcards.file)),
+        stamp=stamped({file: stand_in_stamp(file) for file in sources.STAND_INS}, by="file"),
     output:
         raw=RESULTS / "stand_in" / "{file}",
     log:
@@ -25,7 +25,7 @@ rule clean:
     """Apply the chapter's filters and recoding, and count the rows that each one drops."""
     input:
         raw=raw_file,
-        stamp=stamped(lambda wildcards: clean_stamp(wildcards.data_set)),
+        stamp=stamped({name: clean_stamp(name) for name in RAW}, by="data_set"),
     output:
         cleaned_files(["{data_set}"]),
     log:

@@ -7,7 +7,7 @@ rule intervals:
     """Select the sample, turn each choice into an interval, and set up the design and priors."""
     input:
         data=data_files,
-        stamp=stamped(of_study(intervals_stamp)),
+        stamp=stamped_by_study(intervals_stamp),
     output:
         intervals=FIT / "intervals.csv",
         flow=FIT / "flow.csv",

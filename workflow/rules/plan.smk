@@ -6,29 +6,29 @@ with as_one_message():
     PLAN = load_plan(SETTINGS.plan)
 
 # Files are named by a task's number, since its name may be any text.
-CANDIDATES = {str(number): task for number, task in enumerate(PLAN.tasks.values(), 1)}
+CANDIDATES = {
+    str(number): simulated_keys(PLAN.study(task))
+    for number, task in enumerate(PLAN.tasks.values(), 1)
+}
+TRIALS_STAMPS = {
+    task: stamp(f"trials/{task}", COMPILE_STAMP, keys, PLAN.truth, PLAN.term)
+    for task, keys in CANDIDATES.items()
+}
 PLAN_CHUNKS = chunks_of(SETTINGS.replications or PLAN.replications)
 EXHIBITS = [*table_files("plan"), *figure_files("plan")]
-PLAN_STAMP = stamp("plan", list(PLAN.tasks), PLAN.people, PLAN_CHUNKS, PLAN.title, PLAN.effect)
+PLAN_STAMP = stamp(
+    "plan", TRIALS_STAMPS, list(PLAN.tasks), PLAN.people, PLAN_CHUNKS, PLAN.title, PLAN.effect
+)
 
 TARGETS += EXHIBITS
 CLOSING[RESULTS / "plan" / "summary.txt"] = PLAN_STAMP
-
-
-def candidate_keys(wildcards):
-    return simulated_keys(PLAN.study(CANDIDATES[wildcards.task]))
-
-
-def trials_stamp(wildcards):
-    job = f"trials/{'_'.join(wildcards)}"
-    return stamp(job, COMPILE_STAMP, candidate_keys(wildcards), PLAN.truth, PLAN.term)
 
 
 rule trials:
     """Simulate and fit some experiments with one task and one sample size."""
     input:
         program=RESULTS / "program.txt",
-        stamp=stamped(trials_stamp),
+        stamp=stamped(TRIALS_STAMPS, by="task"),
     output:
         rows=RESULTS / "plan" / "task_{task}" / "{people}_people_{first}-{last}.csv",
     log:
@@ -39,7 +39,7 @@ rule trials:
         mem_mb=grows(1500),
         runtime=grows(15 + max(PLAN.people) // 100),
     params:
-        study_keys=candidate_keys,
+        study_keys=lambda wildcards: CANDIDATES[wildcards.task],
         truth=PLAN.truth,
         term=PLAN.term,
     script:

@@ -47,6 +47,8 @@ if workflow.is_main_process:
             if not intervals_stamp(study).is_done:
                 validate(study)
         RUN = Run(RESULTS, logger, closing_message)
+        for declared in DECLARED:
+            declared.update()
         ORIGINS = Origins(RESULTS, SETTINGS, MAIN_STUDIES)
 
 

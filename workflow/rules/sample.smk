@@ -29,7 +29,7 @@ rule sample:
         problem=FIT / "problem.json",
         choices=FIT / "choices.json",
         program=RESULTS / "program.txt",
-        stamp=stamped(of_study(sample_stamp)),
+        stamp=stamped_by_study(sample_stamp),
     output:
         **DRAWS,
         assessment=FIT / "measurement.json",

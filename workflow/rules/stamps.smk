@@ -6,7 +6,8 @@ from prefreg.jobs.folder import STAMPS
 from prefreg.jobs.stamps import Stamp, code_of
 
 PRINTED = ROOT / "data" / "printed.csv"
-WANTED = set()  # the stamps of the jobs that this run's targets need
+DECLARED = []  # every rule's stamps, which run.smk brings up to date
+WANTED = set()  # the files of those that this run's targets need
 
 
 def stamp(job, *depends_on):
@@ -15,17 +16,20 @@ def stamp(job, *depends_on):
     return Stamp(RESULTS / STAMPS / f"{job}.stamp", [code_of(script), *depends_on])
 
 
-def stamped(stamp_of):
-    """An input function, from a stamp or from a function of the wildcards that gives one."""
+def stamped(stamps, by=None):
+    """A rule's input: its one stamp, or one for each value of the wildcard named `by`."""
+    DECLARED.extend(stamps.values() if by else [stamps])
 
     def stamp_file(wildcards):
-        made = stamp_of(wildcards) if callable(stamp_of) else stamp_of
-        if workflow.is_main_process and made.path not in WANTED:
-            WANTED.add(made.path)
-            made.update()
-        return made.path
+        path = (stamps[wildcards[by]] if by else stamps).path
+        WANTED.add(path)
+        return path
 
     return stamp_file
+
+
+def stamped_by_study(stamp_of):
+    return stamped({name: stamp_of(study) for name, study in STUDIES.items()}, by="study")
 
 
 def tasks_of(studies):

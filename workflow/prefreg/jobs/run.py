@@ -8,6 +8,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import chdir
 from pathlib import Path
 
 from prefreg.errors import InputError
@@ -27,6 +28,7 @@ class Run:
     def __init__(self, results: Path, logger: logging.Logger, closing: Callable[[], str]) -> None:
         """`closing` words the last message."""
         self._results, self._closing = results.absolute(), closing
+        self._working_directory = Path.cwd()
         self._lock = folder.lock(results)
         self._progress = Progress(logger)
         self._stopped = False
@@ -71,8 +73,9 @@ class Run:
             self._print_closing()
 
     def _print_closing(self) -> None:
-        if message := self._closing():
-            print(f"\n{message}", flush=True)
+        with chdir(self._working_directory):  # Snakemake has left it by the time the process ends
+            if message := self._closing():
+                print(f"\n{message}", flush=True)
 
     def _failures(self, failed: list[Path]) -> list[str]:
         """One message for each distinct reason. A failed `verify` is a verdict, and comes last."""
