@@ -19,6 +19,7 @@ report: "workflow/report/description.rst"
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/stamps.smk"
+include: "workflow/rules/precision.smk"
 include: "workflow/rules/intervals.smk"
 include: "workflow/rules/sample.smk"
 include: "workflow/rules/summarise.smk"

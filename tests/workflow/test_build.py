@@ -71,6 +71,24 @@ def test_sensitivity_adds_only_its_own_fits(clone):
     assert fits == {f"sample/{name}" for name in catalogue.SENSITIVITY}
 
 
+@pytest.mark.slow
+def test_sensitivity_results_join_the_report_while_they_are_current(clone):
+    def reported():
+        return "2: exact probit" in (clone.results / "report.html").read_text()
+
+    assert not reported()
+    run = clone.snakemake("sensitivity")
+    assert run.returncode == 0, run.stderr
+    assert "tables/sensitivity" in run.stdout and reported()
+    assert clone.due("all", "sensitivity") == set()
+
+    clone.append("workflow/prefreg/reporting/report/templates/page.html", "\n")
+    assert clone.snakemake().returncode == 0 and reported()
+    clone.append("config/sensitivity/competition-published-undo_2.yaml", "sampling: {seed: 1}\n")
+    assert "fits/competition-published-undo_2" in clone.snakemake().stdout
+    assert not reported()
+
+
 def test_snakemakes_own_report(build, tmp_path):
     run = build[0].snakemake("--report", tmp_path / "report.html")
     assert run.returncode == 0, run.stderr

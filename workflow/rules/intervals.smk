@@ -37,7 +37,7 @@ for suffix, batch in BATCHES.items():
             f"describe{suffix}"
         input:
             notes=fit_files(batch, "notes.json"),
-            stamp=stamped(stamp(f"describe/studies{suffix}", stamps_of(batch, describe_stamp))),
+            stamp=stamped(describe_batch_stamp(suffix)),
         output:
             records=fit_files(batch, "study.json"),
         log:

@@ -7,7 +7,6 @@ from prefreg.jobs.run import Run
 from prefreg.jobs.studies import validate
 
 PATH_LABELS = {
-    "sensitivity.md": "Sensitivity (figures/sensitivity_* draw it)",
     "verdict.csv": "Each printed number beside ours",
     "report.html": "Report",
 }

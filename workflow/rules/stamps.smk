@@ -78,6 +78,10 @@ def stamps_of(studies, stamp_of):
     return [stamp_of(STUDIES[study]) for study in studies]
 
 
+def describe_batch_stamp(suffix):
+    return stamp(f"describe/studies{suffix}", stamps_of(BATCHES[suffix], describe_stamp))
+
+
 def fit_stamps(*studies):
     """For a job that reads these studies' folders."""
     return [

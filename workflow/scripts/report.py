@@ -8,4 +8,4 @@ from prefreg.chapter.audit import write_audit
 
 with job(snakemake, despite_failures=True):
     page = Path(snakemake.output.page)
-    write_audit(page.parent, page)
+    write_audit(page.parent, page, snakemake.params.sensitivity)
