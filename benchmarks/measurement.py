@@ -16,7 +16,7 @@ from prefreg.checks.assess import SIDE_ESS, resolution
 from prefreg.checks.judgement import judge
 from prefreg.checks.shortcuts import with_regressors
 from prefreg.data.selection import build_sample
-from prefreg.inference.fit import fit_problem, without_outcome
+from prefreg.inference.fit import fit_problem
 from prefreg.model.assembly import build_problem
 from prefreg.model.choices import raw_choices
 from prefreg.study.load import study_from
@@ -64,7 +64,7 @@ def simulate(task: str, population: str, family: str, seed: int) -> dict[str, ob
     sample = build_sample(study, data)
     problem = build_problem(study, sample)
     joint = fit_problem(problem, study.sampling)
-    alone = fit_problem(without_outcome(problem), study.sampling)
+    alone = fit_problem(problem.without_outcome(), study.sampling)
     known = fit_problem(with_regressors(problem, {0: r}), study.sampling, by_person=False)
     case: dict[str, object] = {"task": task, "population": population, "family": family}
     if any(fit.diagnostics.failure for fit in (joint, alone, known)):

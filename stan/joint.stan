@@ -1,207 +1,225 @@
-// A regression on preferences that tasks only bound, estimated jointly with them.
+// A regression on preferences that tasks only bound, estimated jointly with them. Each person
+// contributes one integral over their preferences z:
 //
-// Each person's preferences are either integrated out over quadrature nodes or sampled. People
-// who share their nodes and their population mean form a group; when sampled, each person is a
-// group with one node. Identical people, and a person's identical rows, come once with a count.
+//   population(z | covariates, groups) * P(answers | z) * P(outcomes | z, group effects)
+//
+// It is a weighted sum over nodes. These are either fixed by a quadrature rule, or sampled.
 functions {
-  #include functions/parameters.stan
-  #include functions/tangent.stan
-  #include functions/links.stan
+  // The same numbers, as constants: see without_gradient.hpp.
+  real without_gradient(real x);
+  vector without_gradient(vector x);
+  matrix without_gradient(matrix x);
+
+  #include functions/constraints.stan
+  #include functions/priors.stan
+  #include functions/design.stan
   #include functions/population.stan
-  #include functions/mixture.stan
+  #include functions/groups.stan
+  #include functions/sampled.stan
+  #include functions/links.stan
+  #include functions/node_sum.stan
   #include functions/likelihood.stan
 }
 data {
-  int<lower=0, upper=1> sampled;
-  int<lower=0, upper=1> effect_in_nodes;  // the random effect is integrated out as well
-  int<lower=0> P;  // preferences
+  // People. Identical ones come once, with a count. Those who share their nodes and their
+  // population mean form a stratum. Strata, their people and those people's rows come in order.
+  int<lower=1> N;
+  int<lower=1> n_strata;
+  array[N] int<lower=1, upper=n_strata> stratum;
+  array[N] int<lower=1> person_copies;
+  array[N] int<lower=0> person_rows;
 
-  // The parameters: coefficients, cut-points, sigma, the random effect's sd, the population
-  // means' coefficients, their scales, partial correlations, degrees of freedom, error rates.
-  array[9] int<lower=0> sizes;
-  array[sum(sizes)] int<lower=1, upper=6> kind;
-  vector[sum(sizes)] width;
-  vector[sum(sizes)] rim;
-  vector[sum(sizes)] steepest;  // limits a funnel's gradient, on its unconstrained scale
-  vector[sum(sizes)] centre;  // the posterior's rough mean and Cholesky factor, unconstrained
-  matrix[sum(sizes), sum(sizes)] whitening;
-  matrix[sum(sizes), sum(sizes)] prior_view;  // the combinations that the priors are about
-  vector[sum(sizes)] prior_location;
-  vector[sum(sizes)] prior_scale;
-  vector[sum(sizes)] prior_df;
-  vector[sum(sizes)] prior_power;
+  // Preferences, and their population: normal, or Student-t.
+  int<lower=0> P;
+  int<lower=0, upper=1> student_t;
+  int<lower=0> n_mean_terms;
+  matrix[n_strata, n_mean_terms] w;
+  matrix[n_mean_terms, P] in_mean;  // 1 where a term is in that preference's mean
+  array[P] int<lower=0, upper=1> omits_jacobian;  // 1 for a log scale whose Jacobian is left out
 
-  int<lower=0> R;  // outcome rows
+  // Answers: in lists with mistakes, how many rows were answered.
+  int<lower=0> n_lists;
+  vector[n_lists] answered_rows;
+
+  // Outcomes. A row says that a latent outcome lies between two bounds, which may be equal. Each
+  // is a number times one of 1, the cut-points and 1 / sigma. There may be no rows at all.
+  int<lower=0> R;
   int<lower=1, upper=3> link;
-  matrix[R, sizes[1]] x;
-  array[P + 1] vector[sizes[1]] role;  // marks the plain columns, then each preference's
-  vector[R] lower_bound;  // of the latent outcome, where no cut-point sets it
-  vector[R] upper_bound;
-  array[sizes[2] ? R : 0] int<lower=1, upper=sizes[2] + 1> category;
+  int<lower=0> n_cuts;
+  int<lower=0, upper=1> has_sigma;
   array[R] int<lower=1> row_copies;
-  vector[sizes[2] + 1] category_rows;
+  matrix[R, 2] bound;
+  array[2, R] int<lower=1, upper=1 + n_cuts + has_sigma> bound_unit;
+  vector[n_cuts + 1] category_rows;
   int<lower=0> exact_rows;
 
-  int<lower=1> N;  // people
-  array[N] int<lower=0> person_rows;
-  array[N] int<lower=1> person_copies;
+  // The regression. A regressor is a function of one preference, such as log(r).
+  int<lower=0> n_terms;
+  int<lower=0> n_regressors;
+  array[n_regressors] int<lower=1, upper=P> regressor_preference;
+  array[n_regressors] int<lower=1, upper=3> regressor_form;
+  int<lower=0, upper=1> effect_in_nodes;  // then the person's effect is the last regressor
+  matrix[R, n_terms + effect_in_nodes] x;
+  array[n_terms + effect_in_nodes] int<lower=0, upper=n_regressors + 1> multiplies;  // 0 for none
 
-  int<lower=1> G;  // groups
-  array[G] int<lower=1> group_people;
-  array[G] int<lower=1> first_node;
-  array[G] int<lower=1> group_nodes;
-  matrix[G, sizes[5]] w;  // the population means' design
-  array[P] vector[sizes[5]] mean_role;
+  // Groupings. Each group has an effect for each term, in the outcome or in a preference's mean.
+  int<lower=0> n_groupings;
+  array[n_groupings] int<lower=1> grouping_groups;
+  array[n_groupings] int<lower=1> grouping_terms;
+  int<lower=0> n_effects;
+  int<lower=0> n_effect_partials;
+  int<lower=0> most_pairs;  // of terms; a pair's correlation is 0, or one of the parameters
+  array[n_groupings, most_pairs] int<lower=1, upper=1 + n_effect_partials> partial_of_pair;
+  int<lower=0> effects_per_row;
+  matrix[R, effects_per_row] row_z;  // a row's design, and the effects that it multiplies
+  array[effects_per_row, R] int<lower=1, upper=n_effects> row_effect;
+  int<lower=0> effects_per_mean;
+  array[P] matrix[n_strata, effects_per_mean] mean_z;
+  array[P, effects_per_mean, n_strata] int<lower=1, upper=n_effects> mean_effect;
 
-  int<lower=1> T;  // nodes
-  array[sampled ? 0 : P] vector[T] value_at;  // on the population's scale
-  // Last comes the standardised random effect, if the nodes hold it.
-  array[sampled ? 0 : P + effect_in_nodes] vector[T] regressor_at;
-  vector[T] log_weight_at;
-  array[sizes[9]] vector[T] mistakes_at;
-  vector[sizes[9]] answered_rows;
-
-  array[sampled ? P : 0] vector[N] interval_lower;  // finite, on the population's scale
-  array[sampled ? P : 0] vector[N] interval_upper;
-  array[P] int<lower=1, upper=3> regressor_form;
-  vector[P] tilt;  // 1 leaves out a log scale's Jacobian
-
-  int<lower=0, upper=N> effects;  // random effects that are sampled
-  // A normal approximation to what each person's rows say about their level. It changes only
-  // the random effect's parameterisation: centred where it is precise, and otherwise not.
-  matrix[effects, sizes[1]] person_x;
-  array[P] vector[effects] typical_regressor;
-  vector[effects] level_precision;
-  vector[effects] level_pull;  // the level's estimate times its precision
-
-  vector[N * P * sampled + effects] person_scale;  // rough posterior sds of people's parameters
+  #include data/parameters.stan
+  #include data/nodes.stan
+  #include data/preconditioner.stan
 }
 transformed data {
-  int D = sum(sizes);
-  int integrated = sampled ? 0 : P;
-  int latent = N * P * sampled;
-  array[9] int point_sizes = {sizes[1], sizes[2], sizes[3], effects + effect_in_nodes, latent,
-                              sampled ? 0 : sizes[5], integrated * integrated,
-                              sampled ? 0 : sizes[8], sizes[9]};
-
-  int nodes = sum(group_nodes);
-  array[nodes] int node_group;
-  array[integrated] vector[nodes] node_value;
-  vector[nodes] node_log_weight;
-  array[sizes[9]] vector[nodes] node_mistakes;
-  {
-    int k = 0;
-    for (group in 1 : G) {
-      for (node in first_node[group] : (first_node[group] + group_nodes[group] - 1)) {
-        k += 1;
-        node_group[k] = group;
-        node_log_weight[k] = log_weight_at[node];
-        for (p in 1 : integrated) {
-          node_value[p, k] = value_at[p, node];
-        }
-        for (m in 1 : sizes[9]) {
-          node_mistakes[m, k] = mistakes_at[m, node];
-        }
-      }
-    }
-  }
+  #include data/derived.stan
 }
 parameters {
-  vector[D + latent + effects] raw;
+  // Linear maps of these give the unconstrained parameters, so that they are near N(0, 1).
+  vector[D + n_positions + n_sampled_effects] raw;
 }
 transformed parameters {
-  vector[D] theta = constrain_jacobian(centre + whitening * head(raw, D), kind, width, rim);
-  real log_prior = log_prior_of(prior_view * theta, prior_location, prior_scale, prior_df,
-                                prior_power);
-  vector[latent] preference;  // on the population's scale, one preference after another
-  vector[effects] person_effect;
-  for (p in 1 : (sampled * P)) {
-    vector[N] location = w * (part(theta, sizes, 5) .* mean_role[p]);
-    real spread = part(theta, sizes, 6)[p];
-    for (i in 1 : N) {
-      int at = (p - 1) * N + i;
-      real placed = into_interval_jacobian(person_scale[at] * raw[D + at],
-                                           (interval_lower[p, i] - location[i]) / spread,
-                                           (interval_upper[p, i] - location[i]) / spread,
-                                           sizes[8]);
-      preference[at] = location[i] + spread * placed;
-    }
-    jacobian += N * log(spread);
-  }
-  if (effects) {
-    real prior_precision = inv_square(part(theta, sizes, 4)[1]);
-    real threshold = sizes[2] ? sum(part(theta, sizes, 2)) / sizes[2] : 0;
-    array[P + 1] vector[N] predictor;
-    for (p in 1 : (P + 1)) {
-      predictor[p] = person_x * (part(theta, sizes, 1) .* role[p]);
-    }
-    for (i in 1 : N) {
-      real level = predictor[1, i] - threshold;
-      for (p in 1 : P) {
-        level += predictor[1 + p, i]
-                 * (sampled ? regressor_of(preference[(p - 1) * N + i], regressor_form[p])
-                    : typical_regressor[p, i]);
-      }
-      real noise = inv_sqrt(level_precision[i] + prior_precision);
-      person_effect[i] = noise * (person_scale[latent + i] * raw[D + latent + i]
-                                  + noise * (level_pull[i] - level_precision[i] * level));
-      jacobian += log(noise);
-    }
+  vector[n_terms] coefficient;
+  vector[n_cuts] cut;
+  vector[has_sigma] sigma;
+  vector[sum(grouping_terms)] effect_sd;
+  vector[n_effect_partials] effect_partial;  // partial correlations
+  vector[n_mean_terms] mean_coefficient;
+  vector[P] population_sd;
+  vector[choose(P, 2)] population_partial;
+  vector[student_t] df;
+  vector[n_lists] mistake_rate;
+  real log_prior;
+  {
+    vector[D] theta = constrain_jacobian(centre + whitening * head(raw, D), constraint, least, most,
+                                         funnel_width, funnel_end);
+    coefficient = theta[coefficient_at];
+    cut = theta[cut_at];
+    sigma = theta[sigma_at];
+    effect_sd = theta[effect_sd_at];
+    effect_partial = theta[effect_partial_at];
+    mean_coefficient = theta[mean_coefficient_at];
+    population_sd = theta[population_sd_at];
+    population_partial = theta[population_partial_at];
+    df = theta[df_at];
+    mistake_rate = theta[mistake_rate_at];
+    log_prior = student_t_priors(prior_view * theta, prior_location, prior_scale, prior_df)
+                + beta_priors(theta, least, most, prior_shape);
   }
 }
 model {
-  vector[sizes[2]] cut = part(theta, sizes, 2);
-  vector[sizes[5]] mean_coefficient = part(theta, sizes, 5);
-  vector[sizes[8]] df = part(theta, sizes, 8);
-  matrix[P, P] cholesky = population_cholesky(part(theta, sizes, 6), part(theta, sizes, 7));
+  vector[rows(own_scale)] standard = own_scale .* tail(raw, rows(own_scale));
+  matrix[P, P] cholesky = scale_cholesky(population_sd, population_partial);
   matrix[P, P] precision = precision_from_cholesky(cholesky);
-  array[9] int end = cumulative_sum(point_sizes);
-  vector[end[9]] point;  // what the plane depends on
-  point[1 : end[3]] = head(theta, end[3]);
-  point[(end[3] + 1) : end[4]] = effect_in_nodes ? part(theta, sizes, 4) : person_effect;
+  // A column of constants, then slopes on the regressors for person effects that follow them.
+  matrix[n_effects, 1 + n_followed] effect = rep_matrix(0, n_effects, 1 + n_followed);
+  matrix[followed_terms, followed_terms] person_precision;
+  matrix[n_strata, P] location;
+  matrix[sampled * T, P] sampled_value;
+  matrix[sampled * T, n_regressors] sampled_regressor;
+  vector[weights_vary * T] log_weight = zeros_vector(weights_vary * T);
 
-  target += log_prior + sum(person_copies) * population_constant(cholesky, df);
+  // Priors.
+  target += log_prior;
+
+  // Each group's effects are multivariate normal. They are sampled as standardised deviations
+  // from an approximation to their conditional posterior.
+  for (g in 1 : (n_groupings - effect_in_nodes)) {
+    int q = grouping_terms[g];
+    int first = first_effect[g];
+    int last = first + q * grouping_groups[g] - 1;
+    matrix[q, q] effect_cholesky = scale_cholesky(
+        segment(effect_sd, first_term[g], q),
+        append_row(0, effect_partial)[partial_of_pair[g, 1 : choose(q, 2)]]);
+    matrix[q, q] effect_precision = precision_from_cholesky(effect_cholesky);
+    real log_jacobian;
+    (effect[first : last], log_jacobian) = centred_effects(
+        standard[(n_positions + first) : (n_positions + min(last, n_sampled_effects))],
+        effect_scores(first, last, append_row(append_row(coefficient, cut), mean_coefficient),
+                      effect[ : , 1], score, coupling, parent_weight, parent_effect),
+        information[first : last],
+        inv_square(append_row(append_row(1, sigma), population_sd)[grouping_noise[g]]),
+        effect_precision);
+    target += log_jacobian + grouping_groups[g] * log_normaliser(effect_cholesky, zeros_vector(0));
+    if (n_followed && g == n_groupings) {
+      person_precision = effect_precision;
+    } else {
+      target += -0.5 * sum(squared_distance(by_group(effect[first : last, 1], q), effect_precision));
+    }
+  }
+
+  // Preferences follow their population. At fixed nodes, its kernel is part of the final sum.
+  for (p in 1 : P) {
+    location[ : , p] = w * (mean_coefficient .* in_mean[ : , p]);
+    if (effects_per_mean) {
+      location[ : , p] += sparse_product(mean_z[p], mean_effect[p], effect[ : , 1]);
+    }
+  }
+  target += sum(person_copies) * log_normaliser(cholesky, df);
   if (sampled) {
-    array[P] vector[N] deviation;
+    (sampled_value, log_weight) = sampled_nodes(to_matrix(head(standard, n_positions), N, P),
+                                                location, population_sd, student_t, entry_stratum,
+                                                cell_lower, cell_upper);
+    sampled_regressor = regressors_at(sampled_value, regressor_preference, regressor_form);
+    log_weight += log_kernel(squared_distance(sampled_value - location[entry_stratum], precision),
+                             df, P);
     for (p in 1 : P) {
-      deviation[p] = w * (mean_coefficient .* mean_role[p]);
-      for (i in 1 : N) {
-        int at = (p - 1) * N + i;
-        deviation[p, i] = preference[at] - deviation[p, i];
-        point[end[4] + at] = regressor_of(preference[at], regressor_form[p]);
-        target += tilt[p] * preference[at];
+      if (omits_jacobian[p]) {
+        log_weight += sampled_value[ : , p];
       }
     }
-    target += population_kernel(squared_distance(deviation, precision, N), df, P);
-  } else {
-    point[(end[5] + 1) : end[6]] = mean_coefficient;
-    point[(end[6] + 1) : end[7]] = to_vector(precision);
-    point[(end[7] + 1) : end[8]] = df;
-  }
-  for (m in 1 : sizes[9]) {
-    real mistake_rate = part(theta, sizes, 9)[m];
-    point[end[8] + m] = logit(mistake_rate);
-    target += answered_rows[m] * log1m(mistake_rate);
-  }
-  if (effects) {
-    real effect_sd = part(theta, sizes, 4)[1];
-    target += -0.5 * dot_self(person_effect) / square(effect_sd)
-              - N * log(effect_sd * sqrt(2 * pi()));
   }
 
-  // The outcome's terms that are the same at every node.
-  if (sizes[3]) {
-    target += -exact_rows * log(part(theta, sizes, 3)[1]);
+  // Person effects that follow the regressors have their density at each node.
+  if (n_followed) {
+    log_weight -= 0.5 * squared_distance(
+        effects_at_nodes(effect[first_effect[n_groupings] : ], followed_terms, entry_stratum,
+                         sampled ? sampled_regressor : node_regressor),
+        person_precision);
   }
-  for (c in 2 : (link == 1 ? sizes[2] : 0)) {
+
+  // Answers, given the preferences. An exact interval needs no term: its nodes lie inside it.
+  for (m in 1 : n_lists) {
+    log_weight += logit(mistake_rate[m]) * node_mistakes[m];
+    target += answered_rows[m] * log1m(mistake_rate[m]);
+  }
+
+  // Outcomes, given all of the above: the terms that every node shares, and the sum over nodes.
+  if (has_sigma) {
+    target += -exact_rows * log(sigma[1]);
+  }
+  for (c in 2 : (link == LOGISTIC() ? n_cuts : 0)) {
     target += category_rows[c] * log1m_exp(cut[c - 1] - cut[c]);
   }
-
-  array[2, end[9]] int digits = to_digits(point);
-  target += dot_product(likelihood_plane(from_digits(digits), point_sizes, x, role, lower_bound,
-                                         upper_bound, category, w, mean_role, node_value,
-                                         regressor_at, node_log_weight, node_mistakes, node_group,
-                                         link, sampled, first_node, group_nodes, group_people,
-                                         person_copies, person_rows, row_copies, width, steepest),
-                        append_row(1, point));
+  {
+    // In units of the outcome's error.
+    real noise = has_sigma ? sigma[1] : 1;
+    vector[cols(x)] beta = append_row(coefficient, tail(effect_sd, effect_in_nodes)) / noise;
+    vector[1 + n_cuts + has_sigma] unit = append_row(append_row(1, cut), inv(sigma));
+    vector[n_terms] beta_limit = noise * steepest ./ hypot(funnel_width[coefficient_at], coefficient);
+    if (has_sigma) {
+      effect /= noise;
+    }
+    target += tangent(
+        log_likelihood(
+            without_gradient(beta), without_gradient(effect), without_gradient(unit),
+            without_gradient(location), without_gradient(precision), without_gradient(df),
+            without_gradient(log_weight), without_gradient(sampled_regressor),
+            without_gradient(beta_limit), (x, multiplies, row_z, row_effect),
+            (link, bound, bound_unit, row_copies),
+            (entry_value, entry_stratum, entry_node, entry_log_weight, node_regressor),
+            (first_entry, first_node, person_nodes, first_row, person_copies)),
+        {beta, to_vector(effect), unit, to_vector(location), to_vector(precision), df, log_weight,
+         to_vector(sampled_regressor)});
+  }
 }

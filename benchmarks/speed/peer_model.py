@@ -22,7 +22,10 @@ _SPIKE_WIDTH = 0.002
 def build(problem: Json) -> tuple[pm.Model, list[str]]:
     """The model, and the names of the elements of its variable `reported`."""
     preferences, outcome = problem["preferences"], problem["outcome"]
-    if len(preferences) > 2 or any(p["mistake_prior"] or p["curvature"] for p in preferences):
+    measures = [measure for each in preferences for measure in each["measures"]]
+    plain = all(not (each["rows"] or each["moving"]) for each in measures)
+    intercepts = all(each["is_person"] and each["columns"] == [-1] for each in problem["groupings"])
+    if not (len(measures) == len(preferences) <= 2 and plain and intercepts):
         raise ValueError("the peer takes one or two preferences, each with fixed intervals")
     reported: dict[str, Tensor] = {}
     with pm.Model() as model:
@@ -50,7 +53,7 @@ def build(problem: Json) -> tuple[pm.Model, list[str]]:
         for k in np.flatnonzero(multiplies >= 0):
             regressor = _regressor(preferences[multiplies[k]], values[multiplies[k]], pt)
             eta += beta[k] * x[:, k] * regressor[rows_of]
-        if prior := problem["random_effect_prior"]:
+        for prior in (grouping["sd_priors"][0] for grouping in problem["groupings"]):
             spread = reported["sd(person)"] = _positive("effect_sd", prior)
             eta += spread * pm.Normal("effect", shape=len(problem["people"]))[rows_of]
 
@@ -105,8 +108,8 @@ def _coefficients(
 
 def _bounds(preference: Json) -> tuple[Array, Array]:
     """Each person's interval on the population's scale."""
-    cell = np.argsort(preference["cell_answer"])[preference["answer"]]
-    ends = np.array([preference["lower"], preference["upper"]])[:, cell]
+    task = preference["measures"][0]
+    ends = np.array([task["lower"], task["upper"]])[:, task["answer"]]
     with np.errstate(divide="ignore"):
         if preference["scale"] != "identity":
             ends = np.log(ends if preference["scale"] == "log" else 1 - ends)

@@ -1,18 +1,21 @@
-// The preferences' population: multivariate normal, or Student-t if `df` has an element.
+// A multivariate normal density, or a Student-t if `df` has an element.
 
-// Squared Mahalanobis distances; deviation[p] holds preference p.
-vector squared_distance(array[] vector deviation, matrix precision, int n) {
-  vector[n] distance = zeros_vector(n);
-  for (a in 1 : size(deviation)) {
+// Each row's squared Mahalanobis distance from zero.
+vector squared_distance(matrix deviation, matrix precision) {
+  vector[rows(deviation)] distance = zeros_vector(rows(deviation));
+  for (a in 1 : cols(deviation)) {
     for (b in 1 : a) {
-      distance += (a == b ? 1 : 2) * precision[a, b] * (deviation[a] .* deviation[b]);
+      real factor = (a == b ? 1 : 2) * precision[a, b];
+      for (k in 1 : rows(deviation)) {
+        distance[k] += factor * deviation[k, a] * deviation[k, b];
+      }
     }
   }
   return distance;
 }
 
-// The part of the log density that differs between people.
-vector population_kernel(vector distance, vector df, int P) {
+// The part of the log density that depends on the distance.
+vector log_kernel(vector distance, vector df, int P) {
   if (rows(df) == 0) {
     return -0.5 * distance;
   }
@@ -20,7 +23,7 @@ vector population_kernel(vector distance, vector df, int P) {
 }
 
 // The rest of it.
-real population_constant(matrix cholesky, vector df) {
+real log_normaliser(matrix cholesky, vector df) {
   int P = rows(cholesky);
   real constant = -sum(log(diagonal(cholesky)));
   if (rows(df) == 0) {
@@ -30,7 +33,7 @@ real population_constant(matrix cholesky, vector df) {
 }
 
 // The scale matrix's Cholesky factor, from partial correlations listed by row.
-matrix population_cholesky(vector spread, vector partial) {
+matrix scale_cholesky(vector spread, vector partial) {
   int P = rows(spread);
   matrix[P, P] cholesky = rep_matrix(0, P, P);
   int used = 0;
@@ -66,27 +69,4 @@ matrix precision_from_cholesky(matrix cholesky) {
     }
   }
   return precision;
-}
-
-// Maps the line onto a person's interval through the quantiles of a logistic stand-in for the
-// population, so that `raw` is nearly standard logistic however narrow either of them is.
-// Takes and returns standardised values.
-real into_interval_jacobian(real raw, real lower_end, real upper_end, int heavy_tails) {
-  real a = heavy_tails ? asinh(lower_end) : 1.7 * lower_end;
-  real b = heavy_tails ? asinh(upper_end) : 1.7 * upper_end;
-  real lifted = raw + log1p_exp(a);
-  real start = lifted - log1p_exp(-b);
-  real push_up = log1p_exp(a - start);
-  real push_down = log1p_exp(lifted - log1p_exp(b));
-  real x = start + push_up - push_down;
-  jacobian += log1m_exp(a - b) - push_up - push_down + (heavy_tails ? log(cosh(x)) : -log(1.7));
-  return heavy_tails ? sinh(x) : x / 1.7;
-}
-
-// What enters the formula, given the value on the population's scale.
-real regressor_of(real z, int form) {
-  if (form == 1) {
-    return z;
-  }
-  return form == 2 ? exp(z) : 1 - exp(z);
 }

@@ -10,7 +10,7 @@ from scipy import special, stats
 from prefreg.chapter.catalogue import SENSITIVITY, STUDIES
 from prefreg.data.intervals import interval_table
 from prefreg.data.selection import build_sample
-from prefreg.inference.fit import fit_problem, without_outcome
+from prefreg.inference.fit import fit_problem
 from prefreg.model.assembly import build_problem
 from prefreg.study.load import load_study, study_from
 from prefreg.study.sampling import Sampling
@@ -41,7 +41,7 @@ def draws(problem):
 @pytest.fixture(scope="module")
 def population(problem):
     """The second example's preferences without its outcome, which is far quicker to fit."""
-    return cache(lambda name: sample(without_outcome(problem(name)), by_person=True))
+    return cache(lambda name: sample(problem(name).without_outcome(), by_person=True))
 
 
 def bounds(name, answers):
@@ -90,7 +90,7 @@ def test_4_without_the_jacobian_the_impatient_drift_up(stand_ins):
     highest = []
     for name in ("cooperation-published", "cooperation-published-undo_4"):
         study = load_study((STUDIES | SENSITIVITY)[name])
-        fit = sample(without_outcome(build_problem(study, build_sample(study, data))), True)
+        fit = sample(build_problem(study, build_sample(study, data)).without_outcome(), True)
         highest.append(fit.people.query("preference == 'delta'")["q50"].max())
     assert highest[0] > 10 * highest[1]
 
@@ -123,7 +123,7 @@ def test_8_the_other_count_reverses_the_order_of_people(problem):
     edges = []
     for name in ("cooperation-corrected", "cooperation-corrected-risky_count"):
         r = problem(name).preferences[0]
-        edges.append(r.upper[np.argsort(r.cell_answer)][r.answer])
+        edges.append(r.measures[0].upper[r.measures[0].answer])
     assert stats.spearmanr(*edges).statistic < -0.99
 
 

@@ -4,7 +4,18 @@ import numpy as np
 import pytest
 
 from prefreg.model.estimand import Estimand
-from prefreg.model.problem import Effect, Outcome, Preference, Prior, Problem, Regression, Setting
+from prefreg.model.problem import (
+    Effect,
+    Grouping,
+    ListRows,
+    Measure,
+    Outcome,
+    Preference,
+    Prior,
+    Problem,
+    Regression,
+    Setting,
+)
 
 EDGES = {
     "identity": [-np.inf, -0.5, 0.15, 0.4, 0.7, 1.4, np.inf],
@@ -20,22 +31,21 @@ def _preference(name, female, rng, scale="identity", regressor="natural", edges=
     natural = {"identity": value, "log": np.exp(value), "log1m": 1 - np.exp(value)}[scale]
     edges = np.array(edges or EDGES[scale], float)
     seen, answer = np.unique(np.searchsorted(edges, natural) - 1, return_inverse=True)
-    cells = np.arange(len(edges) - 1)
-    if keys.get("mistake_prior"):
-        cell_answer, cell = np.arange(len(seen)).repeat(len(cells)), np.tile(cells, len(seen))
-    else:
-        cell_answer, cell = np.arange(len(seen)), seen
+    rows = None
+    if keys.pop("mistakes", False):
+        choices = np.where(np.arange(len(edges) - 2) < seen[:, None], 1, -1)
+        choices[0, -2:] = 1, 0  # someone switches back, and leaves a row blank
+        rows = ListRows(cutoffs=edges[1:-1], choices=choices, mistake_prior=Prior(scale=0.2))
+    task = Measure(
+        name="task", scale=scale, answer=answer, lower=edges[seen], upper=edges[seen + 1], rows=rows
+    )
     preference = Preference(
         name=name,
         scale=scale,
         regressor=regressor,
         term=name,
-        answer=answer,
-        cell_answer=cell_answer,
-        lower=edges[cell],
-        upper=edges[cell + 1],
-        mistakes=np.abs(cell - seen[cell_answer]),
-        answered_rows=np.full(len(seen), len(cells) - 1 if keys.get("mistake_prior") else 0),
+        measures=[task],
+        limits=(edges[0], edges[-1]),
         mean=Regression(
             terms=["Intercept", "female"], x=np.c_[female**0, female], priors=[Prior()] * 2
         ),
@@ -79,6 +89,21 @@ def _simulated(
     columns = {"female": female[person], "x": unit * rng.integers(-1, 2, len(person))}
     eta = -0.5 * columns["female"] + 0.4 * columns["x"] / unit
     eta += (effect_sd or 0) * rng.normal(size=people)[person]
+    groupings = []
+    if effect_sd:
+        terms = {"columns": [-1, 1], "origins": [0, 0.2], "blocks": [0, 0]}
+        terms = terms if keys.pop("own_slopes", False) else {}
+        priors = [Prior()] * (1 + bool(terms))
+        groupings += [
+            Grouping(name="person", group=person, is_person=True, sd_priors=priors, **terms)
+        ]
+        eta += bool(terms) * 0.5 * rng.normal(size=people)[person] * columns["x"]
+    for name, count in keys.pop("shared", {}).items():  # nested if one count divides another
+        groupings += [Grouping(name=name, group=person * count // people, sd_priors=[Prior()])]
+        eta += 0.5 * rng.normal(size=count)[groupings[-1].group]
+    if count := keys.pop("groups_in_mean", 0):
+        group = np.arange(people) * count // people
+        groupings += [Grouping(name="r|lab", group=group, preference=0, sd_priors=[Prior()])]
     multiplies = [-1, -1]
     for p, (preference, regressor) in enumerate(made):
         columns[preference.name] = np.ones(len(person))
@@ -112,7 +137,7 @@ def _simulated(
         ),
         multiplies=multiplies,
         preferences=[preference for preference, _ in made],
-        random_effect_prior=Prior() if effect_sd else None,
+        groupings=groupings,
         effects=effects,
         **keys,
     )

@@ -1,21 +1,25 @@
 """The Stan program's log density against SciPy's distributions and adaptive quadrature."""
 
+import shutil
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
 from cmdstanpy import CmdStanModel
 from scipy import integrate, special, stats
 
+from prefreg.inference import program
+from prefreg.inference.adaptation import rough_tuning
 from prefreg.inference.engine import Engine
-from prefreg.inference.joint import Draws, Joint
+from prefreg.inference.joint import Joint
 from prefreg.inference.methods import Method
-from prefreg.inference.program import executable
-from prefreg.inference.refinement import refine, starting_density
-from prefreg.inference.tuning import rough_plan
+from prefreg.inference.refinement import log_marginals, refine, starting_density
 from prefreg.model.problem import Prior
 
-MISTAKES = {"mistake_prior": Prior(scale=0.2)}
+MISTAKES = {"mistakes": True}
+FIXED, IN_NODES = Method(), Method(effect_in_nodes=True)
+FOLLOW, SAMPLED = Method(follow=True), Method(sampled=True)
 CASES = {
     "logit": {},
     "probit": {"family": "probit"},
@@ -46,7 +50,7 @@ def log_prior(problem, named):
     priors = dict(zip(problem.regression.terms, problem.regression.priors, strict=True))
     priors |= {name: problem.outcome.cutpoint_prior for name in named if name.startswith("cut")}
     priors |= {"mean(r)": Prior(), "mean(r):female": Prior(), "sd(r)": Prior(df=3)}
-    priors |= {"sigma": Prior(), "df": Prior(), "mistakes(r)": MISTAKES["mistake_prior"]}
+    priors |= {"sigma": Prior(), "df": Prior(), "mistakes(r)": Prior(scale=0.2)}
     return sum(
         stats.t.logpdf(value, min(priors[name].df, 1e12), scale=priors[name].scale)
         for name, value in named.items()
@@ -92,9 +96,17 @@ def log_person(problem, person, named):
         return total + (0 if preference.jacobian else z)
 
     terms = []
-    answer = preference.answer[person]
-    for cell in np.flatnonzero(preference.cell_answer == answer):
-        ends = np.array([preference.lower[cell], preference.upper[cell]])
+    (task,) = preference.measures
+    answer = task.answer[person]
+    edges = [task.lower[answer], task.upper[answer]]
+    if task.rows:
+        edges = [-np.inf, *task.rows.cutoffs, np.inf]
+    for ends in map(np.array, pairwise(edges)):
+        wrong = rows = 0
+        if task.rows:
+            choices = task.rows.choices[answer]
+            wrong = (choices == np.where(task.rows.cutoffs <= ends[0], -1, 1)).sum()
+            rows = np.abs(choices).sum()
         ends = {"identity": ends, "log": np.log(ends), "log1m": np.log(1 - ends)}
         low, high = sorted(ends[preference.scale])
         if not df:
@@ -107,7 +119,6 @@ def log_person(problem, person, named):
             integrate.quad(lambda z, top=top: np.exp(log_integrand(z) - top), *part, epsrel=1e-7)[0]
             for part in ((low, peak), (peak, high))
         )
-        wrong, rows = preference.mistakes[cell], preference.answered_rows[answer]
         terms.append(top + np.log(mass * rate**wrong * (1 - rate) ** (rows - wrong)))
     return special.logsumexp(terms)
 
@@ -124,25 +135,26 @@ def log_posterior(problem, layout, width, free):
     return jacobian + log_prior(problem, named) + sum(log_person(problem, i, named) for i in people)
 
 
-def engine_at(problem, folder, method=Method.NONE, stated=()):
-    """An engine centred on the stated values, and three points nearby."""
+def tuning_at(problem, method=FIXED, stated=()):
+    """A tuning centred on the stated values, and three raw points nearby."""
     joint = Joint(problem)
-    plan = rough_plan(joint, method)
-    theta = joint.layout.constrain(plan.centre[None], plan.width)
+    tuning = rough_tuning(joint, method)
+    theta = joint.layout.constrain(tuning.centre[None], tuning.width)
     names = [parameter.name for parameter in joint.layout.parameters]
     for name, value in dict(stated).items():
         theta[0, names.index(name)] = value
     width = np.where(np.array(names) == "r", 0.2 if problem.df_prior else np.inf, np.inf)
-    plan = replace(plan, width=width, centre=joint.layout.unconstrain(theta, width)[0])
-    size = len(names) + len(plan.person_scale)
-    raw = np.random.default_rng(0).normal(size=(3, size)) * (0.05 if stated else 0.7)
-    free = plan.centre + raw[:, : len(names)] @ plan.whitening.T
-    if method is Method.NONE:
-        draws = Draws(joint.layout.constrain(free, plan.width))
-        plan = replace(
-            plan, rule=refine(joint, draws, starting_density(joint, plan.effect_in_nodes), 1e-4)[0]
-        )
-    return Engine(CmdStanModel(exe_file=executable()), folder, joint, plan), raw, free
+    tuning = replace(tuning, width=width, centre=joint.layout.unconstrain(theta, width)[0])
+    raw = np.random.default_rng(0).normal(size=(3, tuning.size)) * (0.05 if stated else 0.7)
+    if not method.sampled:
+        least = starting_density(joint, method.effect_in_nodes)
+        tuning = replace(tuning, rule=refine(tuning.draws(raw), least, 1e-4)[0])
+    return tuning, raw
+
+
+def stan_density(tuning, raw, folder, executable=None):
+    model = CmdStanModel(exe_file=executable or program.executable())
+    return Engine(model, folder, tuning).log_density(raw)
 
 
 @pytest.mark.parametrize(
@@ -152,30 +164,134 @@ def engine_at(problem, folder, method=Method.NONE, stated=()):
 )
 def test_the_integrated_density_is_scipys(simulated, tmp_path, keys, stated):
     problem = simulated(**{"people": 8} | keys)
-    engine, raw, free = engine_at(problem, tmp_path, stated=stated)
-    expected = [
-        log_posterior(problem, engine.joint.layout, engine.plan.width, point) for point in free
-    ]
-    assert np.diff(engine.log_density(raw)[0]) == pytest.approx(np.diff(expected), abs=1e-3)
+    tuning, raw = tuning_at(problem, stated=stated)
+    free = tuning.centre + raw @ tuning.whitening.T
+    expected = [log_posterior(problem, tuning.joint.layout, tuning.width, point) for point in free]
+    found = stan_density(tuning, raw, tmp_path)[0]
+    assert np.diff(found) == pytest.approx(np.diff(expected), abs=1e-3)
 
 
-GRADIENTS = CASES | {
-    "two preferences": {"preferences": [MISTAKES, {"scale": "log"}], "df_prior": Prior()},
-    "three preferences": {"preferences": [{}, {"scale": "log"}, {}], "people": 6},
-    "random effect": {"family": "ordered_logit", "rounds": 4, "effect_sd": 1},
-    "linear random effect": {"family": "linear", "rounds": 4, "effect_sd": 1},
+def test_a_linear_panel_with_slopes_and_sessions_is_multivariate_normal(simulated, tmp_path):
+    keys = {"rounds": 4, "effect_sd": 1, "own_slopes": True, "interaction": True}
+    problem = simulated("linear", people=6, shared={"session": 2}, groups_in_mean=3, **keys)
+    tuning, raw = tuning_at(problem, FOLLOW)
+    layout, (preference,), x = tuning.joint.layout, problem.preferences, problem.regression.x
+    (task,), names = preference.measures, [each.name for each in layout.parameters]
+
+    def sampled(point):
+        draws = tuning.draws(point[None])
+        return np.r_[layout.reported(draws.theta)[0], draws.shared[:, 0]]
+
+    def log_density(point):
+        named = dict(zip(names, sampled(point), strict=False))
+        session, lab = np.split(sampled(point)[len(names) :], [2])
+        steps = 1e-5 * np.eye(len(point))
+        total = np.linalg.slogdet([sampled(point + s) - sampled(point - s) for s in steps])[1]
+        rho = named.pop("cor(person):Intercept,x")
+        total += np.log(1 - rho**2) + stats.t.logpdf(named["sd(r)"], 3)
+        total += sum(
+            stats.norm.logpdf(value, scale=2 if name in problem.regression.terms else 1)
+            for name, value in named.items()
+            if name != "sd(r)"
+        )
+        total += stats.norm.logpdf(session, scale=named["sd(session)"]).sum()
+        total += stats.norm.logpdf(lab, scale=named["sd(r|lab)"]).sum()
+        sds = np.array([named["sd(person)"], named["sd(person):x"]])
+        beta = np.array([named[term] for term in problem.regression.terms])
+        for i in range(6):
+            rows = problem.outcome.person == i
+            z = np.c_[np.ones(4), x[rows, 1] - 0.2] * sds
+            errors = stats.multivariate_normal(
+                cov=z @ [[1, rho], [rho, 1]] @ z.T + named["sigma"] ** 2 * np.eye(4)
+            )
+            mean = named["mean(r)"] + named["mean(r):female"] * (i % 2) + lab[i // 2]
+
+            def density(r, i=i, rows=rows, errors=errors, mean=mean):
+                eta = x[rows] * np.where(np.array(problem.multiplies) == 0, r, 1) @ beta
+                residual = problem.outcome.lower[rows] - eta - session[i // 3]
+                return errors.pdf(residual) * stats.norm.pdf(r, mean, named["sd(r)"])
+
+            ends = task.lower[task.answer[i]], task.upper[task.answer[i]]
+            total += np.log(integrate.quad(density, *ends, epsabs=0, epsrel=1e-6)[0])
+        return total
+
+    found = stan_density(tuning, raw, tmp_path)[0]
+    assert np.diff(found) == pytest.approx(np.diff([log_density(point) for point in raw]), abs=1e-3)
+
+
+PANEL = {"family": "ordered_logit", "rounds": 4, "effect_sd": 1}
+GROUPED = PANEL | {"own_slopes": True, "shared": {"session": 2, "pair": 6}, "groups_in_mean": 3}
+GRADIENTS = {
+    **{f"{case}, integrated": (keys, FIXED) for case, keys in CASES.items()},
+    **{f"{case}, sampled": (keys, SAMPLED) for case, keys in CASES.items() if case != "mistakes"},
+    "two preferences": ({"preferences": [MISTAKES, {"scale": "log"}], "df_prior": Prior()}, FIXED),
+    "three preferences": ({"preferences": [{}, {"scale": "log"}, {}], "people": 6}, SAMPLED),
+    "effect in the nodes": (PANEL | {"shared": {"session": 3}}, IN_NODES),
+    "a long panel": ({"rounds": 400, "people": 3, "effect_sd": 1}, FIXED),
+    "groups": (GROUPED, FIXED),
+    "groups, followed": (GROUPED | {"family": "interval", "interaction": True}, FOLLOW),
+    "groups, linear": (GROUPED | {"family": "linear"}, FOLLOW),
+    "groups, sampled": (GROUPED, Method(sampled=True, follow=True)),
 }
 
 
-@pytest.mark.parametrize(
-    ("case", "method"),
-    [(case, Method.NONE) for case in GRADIENTS if case != "linear random effect"]
-    + [(case, Method.RANDOM_EFFECT) for case in GRADIENTS if "random effect" in case]
-    + [(case, Method.ALL) for case in GRADIENTS if case not in ("mistakes", "two preferences")],
-)
-def test_the_written_out_gradient_is_the_densitys(simulated, tmp_path, case, method):
-    engine, raw, _ = engine_at(simulated(**GRADIENTS[case]), tmp_path, method)
-    steps = 1e-4 * np.eye(engine.size)
-    values, gradients = engine.log_density(np.vstack([raw[:1], raw[0] + steps, raw[0] - steps]))
+@pytest.mark.parametrize("case", GRADIENTS)
+def test_the_written_out_gradient_is_the_densitys(simulated, tmp_path, case):
+    keys, method = GRADIENTS[case]
+    tuning, raw = tuning_at(simulated(**keys), method)
+    steps = 1e-4 * np.eye(tuning.size)
+    points = np.vstack([raw[:1], raw[0] + steps, raw[0] - steps])
+    values, gradients = stan_density(tuning, points, tmp_path)
     above, below = values[1:].reshape(2, -1)
     assert gradients[0] == pytest.approx((above - below) / 2e-4, rel=1e-5, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    "case", [case for case in GRADIENTS if "groups" in case or "sampled" in case]
+)
+def test_numpy_weighs_peoples_own_parameters_as_stan_does(simulated, tmp_path, case):
+    keys, method = GRADIENTS[case]
+    tuning, raw = tuning_at(simulated(**keys), method)
+    # NumPy's densities leave out what depends on the parameters and the shared effects alone.
+    shared = np.arange(tuning.joint.shared_effects) + tuning.typical.size * method.sampled
+    common = np.r_[: len(tuning.centre), len(tuning.centre) + shared]
+    raw[:, common] = raw[0, common]
+    expected = log_marginals(tuning.rule, tuning.draws(raw)).sum(axis=0)
+    found = stan_density(tuning, raw, tmp_path)[0]
+    assert np.diff(found) == pytest.approx(np.diff(expected), abs=1e-4)
+
+
+@pytest.mark.slow
+def test_the_written_out_gradient_is_autodiffs(simulated, tmp_path, monkeypatch):
+    """With a header that keeps the gradient, the same sum is differentiated by Stan itself."""
+    written_out = program.executable()
+    sources = shutil.copytree(program.SOURCES, tmp_path / "stan")
+    header = sources / program.HEADER
+    header.write_text(header.read_text().replace("stan::math::value_of(x)", "x"))
+    monkeypatch.setattr(program, "SOURCES", sources)
+    autodiff = program.executable()
+    assert autodiff != written_out
+    for case, (keys, method) in GRADIENTS.items():
+        tuning, raw = tuning_at(simulated(**keys), method)
+        ours, stans = (
+            stan_density(tuning, raw, tmp_path, each) for each in (written_out, autodiff)
+        )
+        assert ours[0] == pytest.approx(stans[0], rel=1e-10), case
+        assert ours[1] == pytest.approx(stans[1], rel=1e-7, abs=1e-8), case
+
+
+def test_the_limit_on_a_funnels_gradient_changes_nothing_else(simulated, tmp_path):
+    free, raw = tuning_at(simulated(people=40, df_prior=Prior()))
+    limited = replace(free, force_limit=0.01)
+    (value, gradient), (same_value, less) = (
+        stan_density(t, raw, tmp_path) for t in (free, limited)
+    )
+    assert same_value == pytest.approx(value, rel=1e-12)
+    # By unconstrained parameter. What is left on the slope is its prior's and its Jacobian's.
+    flat = stan_density(replace(free, force_limit=0), raw, tmp_path)[1]
+    unwhiten, slope = np.linalg.inv(free.whitening), np.isfinite(free.width)
+    before, after = ((each - flat) @ unwhiten for each in (gradient, less))
+    limit = 0.01 * np.linalg.norm(unwhiten, axis=0)[slope]
+    assert (np.abs(before[:, slope]) > 2 * limit).all()
+    assert after[:, slope] == pytest.approx(limit * np.sign(before[:, slope]), rel=0.1)
+    assert np.c_[before[:, ~slope], after[:, ~slope]] == pytest.approx(0, abs=1e-8)

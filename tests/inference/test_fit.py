@@ -1,5 +1,8 @@
 """Whole fits: the two methods against each other, and both against known answers."""
 
+import shutil
+import subprocess
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -12,8 +15,8 @@ from prefreg.chapter.catalogue import STUDIES
 from prefreg.chapter.cleaning import clean
 from prefreg.chapter.stand_in import write_stand_in
 from prefreg.data.selection import build_sample
-from prefreg.errors import PrefregError
-from prefreg.inference.fit import fit_problem, without_outcome
+from prefreg.errors import AccidentError
+from prefreg.inference.fit import fit_problem
 from prefreg.model.assembly import build_problem
 from prefreg.model.problem import Prior
 from prefreg.study.load import load_study
@@ -112,10 +115,11 @@ def test_a_linear_model_without_preferences_is_least_squares(simulated):
 
 def test_without_the_outcome_a_person_has_the_populations_truncated_normal(simulated):
     problem = simulated(people=3000)
-    posterior = fit(without_outcome(problem), by_person=True)
+    posterior = fit(problem.without_outcome(), by_person=True)
     (r,), mean = problem.preferences, {k: v.mean() for k, v in posterior.parameters.items()}
     centre, sd = mean["mean(r)"] + mean["mean(r):female"] * r.mean.x[:, 1], mean["sd(r)"]
-    ends = [(end[r.answer] - centre) / sd for end in (r.lower, r.upper)]
+    (task,) = r.measures
+    ends = [(end[task.answer] - centre) / sd for end in (task.lower, task.upper)]
     expected = stats.truncnorm(*ends, centre, sd)
     people = posterior.people
     assert people["mean"].to_numpy() == pytest.approx(expected.mean(), abs=0.005)
@@ -126,7 +130,7 @@ def test_without_the_outcome_a_person_has_the_populations_truncated_normal(simul
 
 def test_with_no_information_three_preferences_have_the_lkj_prior(simulated):
     blind = {"edges": [-np.inf, np.inf]}
-    problem = without_outcome(simulated(people=2, preferences=[blind] * 3, lkj_shape=3))
+    problem = simulated(people=2, preferences=[blind] * 3, lkj_shape=3).without_outcome()
     posterior = fit(problem, ess=1500)
     for pair in ("r,d", "r,q", "d,q"):
         # Each correlation of LKJ(3) in three dimensions is Beta(3.5, 3.5) on (-1, 1).
@@ -134,7 +138,7 @@ def test_with_no_information_three_preferences_have_the_lkj_prior(simulated):
 
 
 def test_everyone_making_the_same_choice_gives_the_reweighted_prior(simulated):
-    problem = without_outcome(simulated(people=30, preferences=[{"edges": [-5, 5], "sd": 0.1}]))
+    problem = simulated(people=30, preferences=[{"edges": [-5, 5], "sd": 0.1}]).without_outcome()
     posterior = fit(problem)
     rng = np.random.default_rng(2)
     mean, shift = rng.normal(size=(2, 400_000))
@@ -199,29 +203,44 @@ def test_a_spent_budget_is_retried_and_then_fails_with_advice(simulated):
 def test_an_outlier_beyond_the_nodes_gets_the_sampled_answer(simulated):
     problem = simulated("linear", people=200, slope=8, prior_scale=20)
     (r,), y = problem.preferences, problem.outcome.lower.copy()
-    outlier = np.flatnonzero(np.isinf(r.upper[r.answer]))[0]
+    outlier = np.flatnonzero(np.isinf(r.measures[0].upper[r.measures[0].answer]))[0]
     y[outlier] = 120  # which only an r some twenty population sds out explains
     outcome = problem.outcome.model_copy(update={"lower": y, "upper": y})
     problem = problem.model_copy(update={"outcome": outcome})
     assert_same(fit(problem), fit(problem, method="sampled", seed=1))
 
 
-def test_a_killed_chain_is_an_error_and_not_a_retry(simulated):
+@pytest.mark.parametrize("stage", ["method=optimize", "log_prob", "method=sample"])
+def test_a_killed_process_is_an_accident_and_not_a_retry(simulated, stage):
     with ThreadPoolExecutor() as pool:
-        fitting = pool.submit(fit, simulated(people=400, rounds=3, effect_sd=1), parallel=1)
+        fitting = pool.submit(fit, simulated(people=2000, rounds=3, effect_sd=1), parallel=1)
         while not fitting.done():
             for child in psutil.Process().children():
                 with suppress(psutil.Error):
-                    if "method=sample" in child.cmdline():
+                    if stage in child.cmdline():
                         child.kill()
-    with pytest.raises(PrefregError, match="chain was killed"):
+    with pytest.raises(AccidentError, match="killed"):
         fitting.result()
+
+
+@pytest.mark.parametrize("kilobytes", [8, 100, 200])
+def test_a_full_temporary_folder_is_an_accident(simulated, tmp_path, monkeypatch, kilobytes):
+    mount = ["mount", "-t", "tmpfs", "-o", f"size={kilobytes}k", "tmpfs", tmp_path]
+    if not shutil.which("mount") or subprocess.run(mount, capture_output=True).returncode:
+        pytest.skip("a small file system cannot be mounted")
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    try:
+        with pytest.raises(AccidentError, match="TMPDIR"):
+            fit(simulated(people=400), ess=2000)
+    finally:
+        subprocess.run(["umount", tmp_path], check=True)
 
 
 @pytest.mark.parametrize(("family", "effect_sd"), [("linear", 20), ("probit", 4)])
 def test_a_dominant_random_effect_is_fitted_within_a_small_budget(simulated, family, effect_sd):
     problem = simulated(family, people=60, rounds=8, effect_sd=effect_sd)
-    problem = problem.model_copy(update={"random_effect_prior": Prior(scale=effect_sd)})
+    person = problem.groupings[0].model_copy(update={"sd_priors": [Prior(scale=effect_sd)]})
+    problem = problem.model_copy(update={"groupings": [person]})
     posterior = fit(problem, max_draws=6000)
     for name, value in {"sd(person)": effect_sd, "x": 0.4}.items():
         assert abs(posterior.draws[name].mean() - value) < 4 * posterior.draws[name].std(), name

@@ -108,7 +108,7 @@ def test_population_mean_takes_the_person_level_terms_by_default(build, data):
     mean = problem.preferences[0].mean
     assert set(mean.terms) == {"Intercept", "female", "degree[T.ma]", "degree[T.phd]"}
     assert mean.x.shape == (40, 4)
-    assert problem.random_effect_prior
+    assert [each.name for each in problem.groupings] == ["person"]
 
 
 def test_a_problem_survives_json(build):
@@ -166,7 +166,7 @@ def test_refused_models(build, data):
         "codes": {"safe": "A", "risky": "B"},
         "inconsistent": "mistakes",
     }
-    assert build("y ~ r", preferences={"r": rows}).preferences[0].mistake_prior
+    assert build("y ~ r", preferences={"r": rows}).preferences[0].measures[0].rows
     for formula, keys, message in [
         ("y ~ r", {"random_effect": True}, "everyone has one row"),
         (

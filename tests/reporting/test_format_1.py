@@ -23,7 +23,9 @@ def test_the_study_file_still_means_the_same_model():
     now = build_problem(study, build_sample(study))
     then = read_problem(STORED / "fit")
     assert now.regression.terms == then.regression.terms
-    assert now.preferences[0].lower == pytest.approx(then.preferences[0].lower)
+    assert now.preferences[0].measures[0].lower == pytest.approx(
+        then.preferences[0].measures[0].lower
+    )
     scales = [[prior.scale for prior in problem.regression.priors] for problem in (now, then)]
     assert scales[0] == pytest.approx(scales[1])
 

@@ -16,7 +16,7 @@ from prefreg.checks.shortcuts import (
     used_preferences,
 )
 from prefreg.errors import PrefregError
-from prefreg.inference.fit import fit_problem, without_outcome
+from prefreg.inference.fit import fit_problem
 from prefreg.inference.posterior import Posterior
 from prefreg.inference.summary import describe_draws, require_draws
 from prefreg.model.choices import RawChoices
@@ -41,7 +41,7 @@ def assess(
     """Run every check. A fit that fails is reported in the record, and raises nothing."""
     used = used_preferences(problem).values()
     side = sampling.model_copy(update={"ess": min(sampling.ess, SIDE_ESS)})
-    alone = fit_problem(without_outcome(problem), side, parallel).people if used else None
+    alone = fit_problem(problem.without_outcome(), side, parallel).people if used else None
     if posterior.diagnostics.failure:
         # A poor measurement is the likeliest cause, and the task alone can show that.
         resolutions = [resolution(each, raw_choices, alone, None) for each in used]
@@ -81,7 +81,7 @@ def resolution(
     joint: pd.DataFrame | None,
 ) -> Resolution:
     """From the tables of people of the fit that ignores the outcome, and of the joint fit."""
-    is_open = raw_choices.preferences[preference.name].is_open[preference.answer]
+    is_open = raw_choices.preferences[preference.name].is_open[preference.measures[0].answer]
     figures: dict[str, float] = {"open_share": is_open.mean()}
     if alone is not None:
         own = alone[alone["preference"] == preference.name]

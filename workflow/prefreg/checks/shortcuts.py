@@ -7,7 +7,7 @@ import numpy as np
 from prefreg.errors import InputError
 from prefreg.model.choices import RawChoices
 from prefreg.model.matrix import Array
-from prefreg.model.problem import Effect, Preference, Problem, Regression, Setting
+from prefreg.model.problem import Effect, Grouping, Preference, Problem, Regression, Setting
 from prefreg.model.scales import to_population
 
 
@@ -30,7 +30,7 @@ def raw_choice_problem(problem: Problem, choices: RawChoices) -> Problem:
     regressors = {}
     for p, preference in used_preferences(problem).items():
         midpoint = _midpoints(preference, choices)
-        choice = choices.preferences[preference.name].choice[preference.answer]
+        choice = choices.preferences[preference.name].choice[preference.measures[0].answer]
         known = np.isfinite(choice + midpoint)
         if not known.any():
             raise InputError(f"The task of {preference.name} has no raw choice.")
@@ -67,13 +67,18 @@ def left_out_problem(problem: Problem) -> Problem:
         centre=None if old.centre is None else old.centre[kept],
     )
     effects = [effect for effect in effects if effect.before.columns or effect.after.columns]
-    return _ordinary(problem, regression, effects)
+    groupings = [
+        each.model_copy(update={"columns": [position.get(column, -1) for column in each.columns]})
+        for each in _of_outcome(problem)
+    ]
+    return _ordinary(problem, regression, groupings, effects)
 
 
 def with_regressors(problem: Problem, regressors: Mapping[int, Array]) -> Problem:
     """An ordinary regression on known regressors, by preference. People with NaN are left out."""
     stays = np.isfinite(sum(regressors.values(), np.zeros(len(problem.people))))
     outcome, old = problem.outcome, problem.regression
+    assert outcome is not None
     rows = stays[outcome.person]
     person, multiplies = outcome.person[rows], np.array(problem.multiplies)
     if not stays.any():
@@ -107,12 +112,16 @@ def with_regressors(problem: Problem, regressors: Mapping[int, Array]) -> Proble
     return _ordinary(
         problem.model_copy(update={"people": people, "outcome": outcome.model_copy(update=kept)}),
         old.model_copy(update={"x": old.x[rows] * factor}),
+        [
+            each.model_copy(update={"group": np.unique(each.group[rows], return_inverse=True)[1]})
+            for each in _of_outcome(problem)
+        ],
         [converted(e) for e in _without_gaps(problem) if e.rows is None or e.rows[rows].any()],
     )
 
 
 def _midpoints(preference: Preference, choices: RawChoices) -> Array:
-    midpoint = choices.preferences[preference.name].midpoint[preference.answer]
+    midpoint = choices.preferences[preference.name].midpoint[preference.measures[0].answer]
     if preference.regressor == "natural":
         return midpoint
     return to_population(preference.scale, midpoint)
@@ -128,13 +137,19 @@ def _without_gaps(problem: Problem) -> list[Effect]:
     return [effect for effect in problem.effects if not effect.estimand.gap]
 
 
-def _ordinary(problem: Problem, regression: Regression, effects: list[Effect]) -> Problem:
+def _of_outcome(problem: Problem) -> list[Grouping]:
+    return [each for each in problem.groupings if each.preference is None]
+
+
+def _ordinary(
+    problem: Problem, regression: Regression, groupings: list[Grouping], effects: list[Effect]
+) -> Problem:
     return Problem(
         people=problem.people,
         outcome=problem.outcome,
         regression=regression,
         multiplies=[-1] * len(regression.terms),
         preferences=[],
-        random_effect_prior=problem.random_effect_prior,
+        groupings=groupings,
         effects=[effect.model_copy(update={"by_category": False}) for effect in effects],
     )

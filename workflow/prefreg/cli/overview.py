@@ -22,7 +22,8 @@ def overview(study: Study) -> str:
         notes = [cut] if len(shown) < len(intervals) else []
         tables.append(Table(shown.drop(columns="preference"), f"Intervals for {name}", notes))
     tables.append(Table(prior_table(problem), "Priors"))
-    labels = [study.title or "", study.formula, *problem.regression.terms, *problem.outcome.levels]
+    levels = problem.outcome.levels if problem.outcome else []
+    labels = [study.title or "", study.formula, *problem.regression.terms, *levels]
     return "\n\n".join(
         [
             one_line(f"{study.name}: {study.formula} ({study.family})"),

@@ -2,11 +2,15 @@
 
 import numpy as np
 
-from prefreg.inference.batches import preference_draws
-from prefreg.inference.joint import Draws, Joint, Rows
+from prefreg.inference.batches import split
+from prefreg.inference.draws import Draws
+from prefreg.inference.individuals import Individuals, draw_individuals
+from prefreg.inference.joint import DistinctRows
 from prefreg.inference.quadrature import Rule
 from prefreg.model.estimand import Estimand
 from prefreg.model.problem import Effect, Floats, Ints, Outcome, Problem, Setting
+
+_AT_ONCE = 4_000_000  # people times draws
 
 
 def estimands(problem: Problem) -> dict[str, Estimand]:
@@ -14,36 +18,27 @@ def estimands(problem: Problem) -> dict[str, Estimand]:
     return {e.name: e for effect in problem.effects for e in _reported(effect, problem.outcome)}
 
 
-def marginal_effects(
-    joint: Joint, rule: Rule | None, draws: Draws, rng: np.random.Generator
-) -> dict[str, Floats]:
-    """Each effect at each draw, given each person's preferences and random effect at that draw."""
-    problem = joint.problem
-    effects, count = problem.effects, len(problem.outcome.person)
+def marginal_effects(rule: Rule, draws: Draws, rng: np.random.Generator) -> dict[str, Floats]:
+    """Each effect at each draw, given each person's preferences and effects at that draw."""
+    joint, problem = draws.joint, draws.joint.problem
+    effects, count = problem.effects, len(joint.outcome.person)
     if not effects:
         return {}
     masks = np.array([np.ones(count) if e.rows is None else e.rows for e in effects], float)
     weights = masks / masks.sum(axis=1, keepdims=True)
     by_row = [s.x for e in effects for s in (e.before, e.after) if len(s.x) == count]
-    rows = Rows(problem, masks.T, *by_row)
-    response = joint.response(draws.theta)
-    totals = np.zeros((len(effects), response.curves, len(draws)))
-
-    for people, values in preference_draws(joint, rule, draws, rng, response.curves):
-        index, owner, copies = rows.of(people)
-        scene = _Scene(joint, draws, index, people[owner], values[:, owner])
-        slope = response.slope(scene.predictor(Setting()))
-        row_weights = (weights[:, index] * copies).astype(slope.dtype)
-        for total, effect, weight in zip(totals, effects, row_weights, strict=True):
-            if effect.kind == "contrast":
-                after, before = scene.predictor(effect.after), scene.predictor(effect.before)
-                total += weight @ (response.predict(after) - response.predict(before))
-            else:
-                total += weight @ (slope * scene.derivative(effect).astype(slope.dtype))
+    rows = DistinctRows(joint, masks.T, *by_row)
+    parts = np.array_split(np.arange(len(draws)), -(-len(draws) * len(joint.people) // _AT_ONCE))
+    totals = np.dstack(
+        [
+            _averages(draw_individuals(rule, draws.take(part), rng).recentred(), rows, weights)
+            for part in parts
+        ]
+    )
 
     found: dict[str, Floats] = {}
     for effect, total in zip(effects, totals, strict=True):
-        numbers = _on_outcome(problem.outcome, total)
+        numbers = _on_outcome(joint.outcome, total)
         if effect.estimand.gap == "explained":
             numbers = [numbers[0], numbers[0] / found[effect.estimand.replace(gap="whole").name]]
         found |= {
@@ -52,35 +47,54 @@ def marginal_effects(
     return found
 
 
-class _Scene:
-    """Some rows, with their people's preferences at each draw."""
+def _averages(individuals: Individuals, rows: DistinctRows, weights: Floats) -> Floats:
+    """Of shape (effects, the family's predictions, draws)."""
+    joint, theta = individuals.draws.joint, individuals.draws.theta
+    effects, family = joint.problem.effects, joint.family(theta)
+    totals = np.zeros((len(effects), family.curves, len(theta)))
+    for people in split(joint, joint.people, len(theta) * max(family.curves, 3)):
+        index, _, copies = rows.of(people)
+        predictors = _Counterfactuals(individuals, index)
+        slope = family.slope(predictors.at(Setting()))
+        row_weights = (weights[:, index] * copies).astype(slope.dtype)
+        for total, effect, weight in zip(totals, effects, row_weights, strict=True):
+            if effect.kind == "contrast":
+                after, before = predictors.at(effect.after), predictors.at(effect.before)
+                total += weight @ (family.predict(after) - family.predict(before))
+            else:
+                total += weight @ (slope * predictors.derivative(effect).astype(slope.dtype))
+    return totals
 
-    def __init__(self, joint: Joint, draws: Draws, rows: Ints, person: Ints, values: Floats):
-        self.joint, self.theta, self.rows, self.person = joint, draws.theta, rows, person
-        self.values, self.regressors = values, joint.regressors(values)
-        self.effect = joint.effect(draws, person, values)
-        self.x = joint.problem.regression.x[rows]
 
-    def predictor(self, setting: Setting) -> Floats:
+class _Counterfactuals:
+    """Some rows' linear predictors under other values of their variables."""
+
+    def __init__(self, individuals: Individuals, rows: Ints) -> None:
+        self.individuals, self.rows = individuals, rows
+        self.joint, self.theta = individuals.draws.joint, individuals.draws.theta
+        self.person = self.joint.outcome.person[rows]
+        self.values = individuals.values[:, self.person]
+        self.regressors = self.joint.regressors(self.values)
+        self.x = self.joint.problem.regression.x[rows]
+
+    def at(self, setting: Setting) -> Floats:
         joint, regressors = self.joint, self.regressors
         if setting.means:
             values = self.values.copy()
             for p, design in setting.means.items():
                 observed = joint.problem.preferences[p].mean.x
-                change = (
-                    np.broadcast_to(design, observed.shape)[self.person] - observed[self.person]
-                )
+                stated = np.broadcast_to(design, observed.shape)
+                change = stated[self.person] - observed[self.person]
                 values[p] += joint.population_mean(self.theta, p, change)
             regressors = joint.regressors(values)
-        return joint.predictor(self.theta, self._set(self.x, setting), regressors) + self.effect
+        return self.individuals.predictor(self.rows, self._set(self.x, setting), regressors)
 
     def derivative(self, effect: Effect) -> Floats:
-        joint = self.joint
         if effect.kind == "derivative":
             x = self._set(np.zeros_like(self.x), effect.after)
-            return joint.predictor(self.theta, x, self.regressors)
-        x = self.x * joint.role[1 + effect.preference]
-        return joint.predictor(self.theta, x, [np.ones(1)] * len(self.regressors))
+            return self.individuals.predictor(self.rows, x, self.regressors, constant=0)
+        x = self.x * self.joint.role[1 + effect.preference]
+        return self.joint.predictor(self.theta, x, [np.ones(1)] * len(self.regressors))
 
     def _set(self, x: Floats, setting: Setting) -> Floats:
         if not setting.columns:
@@ -90,13 +104,14 @@ class _Scene:
         return changed
 
 
-def _reported(effect: Effect, outcome: Outcome) -> list[Estimand]:
+def _reported(effect: Effect, outcome: Outcome | None) -> list[Estimand]:
     """The effect, and then those that come with it."""
     own = effect.estimand
     if own.gap == "explained":
         return [own, own.replace(gap="share")]
-    levels = outcome.levels if effect.by_category else []
-    return [own, *(own.replace(outcome=outcome.name, category=level) for level in levels)]
+    if not (outcome and effect.by_category):
+        return [own]
+    return [own, *(own.replace(outcome=outcome.name, category=level) for level in outcome.levels)]
 
 
 def _on_outcome(outcome: Outcome, by_curve: Floats) -> list[Floats]:

@@ -1,101 +1,139 @@
 """People in batches that fit the processor's cache, with their nodes' weights at every draw."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
-from prefreg.inference.joint import Draws, Joint
+from prefreg.inference.answers import mistakes_at
+from prefreg.inference.arrays import starts
+from prefreg.inference.centring import prior_precision
+from prefreg.inference.draws import Draws
+from prefreg.inference.joint import Joint
 from prefreg.inference.quadrature import Rule
+from prefreg.inference.sampled_nodes import place_nodes
 from prefreg.model.problem import Floats, Ints
 
 BATCH_NUMBERS = 120_000
 
 
-@dataclass(frozen=True)
 class Batch:
-    """People who have the same number of nodes."""
+    """People who have the same number of nodes.
 
-    joint: Joint
-    rule: Rule
-    people: Ints
-    node: Ints  # (nodes, people), into the rule
+    Log densities broadcast to (nodes, people, draws), and omit what is constant in each draw.
+    """
 
-    @property
-    def values(self) -> Floats:
-        """Of shape (preferences, nodes, people)."""
-        return self.rule.values[:, self.node]
+    def __init__(self, rule: Rule, draws: Draws, people: Ints, node: Ints) -> None:
+        self.joint, self.rule, self.draws = draws.joint, rule, draws
+        self.people, self.node = people, node  # (nodes, people), into the rule
+        # Of shape (preferences, nodes, people, draws or 1), with any effect in the nodes last.
+        self.values, self._log_step = rule.values[:, node, None], rule.log_weight[node, None]
+        if rule.cells is not None:
+            self.values, self._log_step = place_nodes(draws, people, rule.cells[:, :, node])
 
-    def log_choice(self, theta: Floats) -> Floats:
-        """Log weights given the task alone, which broadcast to (nodes, people, draws).
-
-        Like the other densities here, they omit what is constant in each draw.
-        """
-        joint, layout = self.joint, self.joint.layout
-        _, member, number = np.unique(joint.group[self.people], True, True)
-        node = self.node[:, member]
-        weights = joint.log_population(theta, self.people[member], self.rule.values[:, node])
-        weights += self.rule.log_weight[node, None]
-        for at in layout.at["mistakes"]:
-            log_odds = np.log(theta[:, at] / (1 - theta[:, at]))
-            weights += self.rule.mistakes[layout.owner[at], node, None] * log_odds
+    def log_choice(self) -> Floats:
+        """The nodes' log weights, given the tasks alone."""
+        joint, layout, theta = self.joint, self.joint.layout, self.draws.theta
+        member = number = np.arange(len(self.people))
+        if self.rule.cells is None:
+            _, member, number = np.unique(joint.stratum[self.people], True, True)
+        people, values = self.people[member], self.values[:, :, member]
+        weights = self._log_population(people, values) + self._log_step[:, member]
+        for p, preference in enumerate(joint.problem.preferences):
+            for at in layout.of("mistake_rate", p):
+                answer = np.tile(preference.measures[0].answer[people], len(weights))
+                wrong = mistakes_at(joint.problem, p, answer, values.reshape(len(values), -1))
+                log_odds = np.log(theta[:, at] / (1 - theta[:, at]))
+                weights += wrong.reshape(len(weights), -1, 1) * log_odds
         return weights if len(member) == 1 else weights[:, number]
 
-    def log_joint(self, draws: Draws) -> Floats:
-        """The same, given the outcomes too."""
-        effect = self.joint.effect(draws, self.people, self.values[..., None])
-        outcomes = self.joint.log_outcomes(draws.theta, self.people, self.values, effect)
-        return self.log_choice(draws.theta) + outcomes
+    def log_outcomes(self, standard: Floats | None = None) -> Floats:
+        """The log likelihood of each person's rows, with the density of their own effects.
 
-    def draw(self, draws: Draws, rng: np.random.Generator) -> Floats:
-        """Each person's preferences (preferences, people, draws), from their posterior weights."""
-        chosen = np.zeros((len(self.people), len(draws)), np.int64)
-        if len(self.node) > 1:
-            weights = self.log_joint(draws)
-            weights -= weights.max(axis=0)
-            weights = np.exp(np.maximum(weights, -60, dtype=np.float32))
-            left = rng.random(chosen.shape, np.float32) * weights.sum(axis=0)
-            for weight in weights[:-1]:
-                left -= weight
-                chosen += left > 0
-        return self.rule.values[:, self.node[0, :, None] + chosen]
+        Those effects are the ones sampled, unless other `standard` numbers are given.
+        """
+        joint, theta = self.joint, self.draws.theta
+        rows, owner, copies = joint.rows.of(self.people)
+        if not len(rows):
+            return np.zeros((1, len(self.people), 1))
+        x = joint.problem.regression.x[rows]
+        eta = joint.predictor(theta, x, [h[:, owner] for h in joint.regressors(self.values)])
+        density: Floats | float = 0.0
+        if joint.groupings:
+            design = joint.group_design(None, rows, x)
+            eta = eta + joint.group_sum(design, self.draws.shared)
+        if joint.person_grouping:
+            effects, density = person_effects(self.draws, self.people, self.values, standard)
+            eta = eta + sum(
+                z[:, None] * b[:, owner] for z, b in zip(design[-1][0].T, effects, strict=True)
+            )
+        by_row = joint.family(theta).log_likelihood(rows, eta if eta.ndim == 3 else eta[None])
+        if not len(rows) == len(self.people) == copies.sum():
+            first = starts(joint.rows.per_person[self.people])
+            by_row = np.add.reduceat(by_row * copies[:, None], first, axis=1)
+        return by_row + density if joint.person_grouping else by_row
+
+    def log_joint(self) -> Floats:
+        return self.log_choice() + self.log_outcomes()
+
+    def posterior(self) -> Floats:
+        """Each node's share of its person's posterior, at each draw."""
+        if len(self.node) == 1:
+            return np.ones((1, len(self.people), len(self.draws)))
+        weights = self.log_joint()
+        weights -= weights.max(axis=0)
+        weights = np.exp(np.maximum(weights, -60, dtype=np.float32))
+        return weights / weights.sum(axis=0)
+
+    def _log_population(self, people: Ints, values: Floats) -> Floats:
+        layout, theta = self.joint.layout, self.draws.theta
+        inverse = np.linalg.inv(layout.cholesky(theta))
+        count = inverse.shape[1]
+        deviations = [values[p] - self.draws.location(p, people) for p in range(count)]
+        distance = np.zeros((*values.shape[1:3], len(theta)))
+        for a in range(count):
+            distance += sum(inverse[:, a, b] * deviations[b] for b in range(a + 1)) ** 2
+        if not len(layout.at["df"]):
+            return -0.5 * distance
+        df = theta[:, layout.at["df"][0]]
+        return -0.5 * (df + count) * np.log1p(distance / df)
 
 
-def batches(joint: Joint, rule: Rule, draws: int, among: Ints | None = None) -> Iterator[Batch]:
-    """Everyone once, or the people `among`, in order of their number of nodes."""
-    among = _by_cost(joint, rule) if among is None else among
-    counts = rule.counts[joint.block[among]]
+def person_effects(
+    draws: Draws, people: Ints, values: Floats, standard: Floats | None = None
+) -> tuple[Floats, Floats | float]:
+    """Own effects (terms, nodes or 1, people, draws) at these nodes, and their log density.
+
+    That is the density of the standardised numbers, less the log of (2 pi)^(terms / 2).
+    """
+    joint, theta, g = draws.joint, draws.theta, len(draws.joint.groupings) - 1
+    if len(values) > len(joint.problem.preferences):
+        return values[-1:] * theta[:, joint.layout.of("effect_sd", g)[0]], 0.0
+    if standard is None:
+        standard = draws.standard_of(g, people)
+    parts, log_jacobian = draws.centring.effects(joint, g, people, theta, draws.shared, standard)
+    effects, *slopes = parts.transpose(0, 2, 1, 3)[:, :, None]
+    for slope, regressor in zip(slopes, joint.regressors(values), strict=False):
+        effects = effects + slope * regressor
+    precision, terms = prior_precision(joint, g, theta), range(len(effects))
+    distance = sum(precision[:, a, b] * effects[a] * effects[b] for a in terms for b in terms)
+    return effects, log_jacobian + 0.5 * (np.linalg.slogdet(precision)[1] - distance)
+
+
+def batches(rule: Rule, draws: Draws) -> Iterator[Batch]:
+    """Everyone once."""
+    joint = draws.joint
+    order = np.argsort(joint.stratum, kind="stable")
+    counts = rule.counts[joint.pattern[order]]
     for count in np.unique(counts):
-        for people in split(joint, among[counts == count], int(count) * draws):
-            first = rule.first[joint.block[people]]
-            yield Batch(joint, rule, people, first + np.arange(count)[:, None])
+        for people in split(joint, order[counts == count], int(count) * len(draws)):
+            first = rule.first[joint.pattern[people]]
+            yield Batch(rule, draws, people, first + np.arange(count)[:, None])
 
 
 def split(joint: Joint, people: Ints, numbers_per_row: int) -> list[Ints]:
     """These people in runs of about `BATCH_NUMBERS` numbers."""
     numbers = np.cumsum(np.maximum(joint.rows.per_person[people], 1)) * numbers_per_row
     return np.split(people, np.flatnonzero(np.diff(numbers // BATCH_NUMBERS)) + 1)
-
-
-def preference_draws(
-    joint: Joint, rule: Rule | None, draws: Draws, rng: np.random.Generator, uses: int = 1
-) -> Iterator[tuple[Ints, Floats]]:
-    """Batches of people with their preferences: as sampled, or drawn now if integrated out.
-
-    A batch leaves room for `uses` numbers for each row and draw.
-    """
-    numbers = len(draws) * max(uses, 3)
-    if draws.preference is not None:
-        for people in split(joint, joint.people, numbers):
-            yield people, draws.preference[:, people]
-    elif rule is not None:
-        for people in split(joint, _by_cost(joint, rule), numbers):
-            found = [batch.draw(draws, rng) for batch in batches(joint, rule, len(draws), people)]
-            yield people, np.hstack(found)
-
-
-def _by_cost(joint: Joint, rule: Rule) -> Ints:
-    return np.lexsort((joint.group, rule.counts[joint.block]))
 
 
 def log_sum(log_terms: Floats) -> Floats:

@@ -15,22 +15,22 @@ class Funnel:
     prior_scale: float
 
     @property
-    def rim(self) -> float:
+    def end(self) -> float:
         """Where it turns linear again."""
         return float(np.hypot(self.width, min(self.prior_scale, 1e6 * self.width)))
 
     def value(self, free: Floats) -> Floats:
         """The slope, from its unconstrained number."""
-        return self.rim * np.arcsinh(self.width / self.rim * np.sinh(np.clip(free, -700, 700)))
+        return self.end * np.arcsinh(self.width / self.end * np.sinh(np.clip(free, -700, 700)))
 
     def free(self, value: Floats) -> Floats:
         """The inverse of `value`."""
-        return np.arcsinh(self.rim / self.width * np.sinh(np.clip(value / self.rim, -300, 300)))
+        return np.arcsinh(self.end / self.width * np.sinh(np.clip(value / self.end, -300, 300)))
 
     def stretch(self, value: Floats) -> Floats:
         """The derivative of `value` there."""
         return np.hypot(
-            self.width, np.tanh(value / self.rim) * np.sqrt(self.rim**2 - self.width**2)
+            self.width, np.tanh(value / self.end) * np.sqrt(self.end**2 - self.width**2)
         )
 
 

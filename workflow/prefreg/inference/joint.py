@@ -1,55 +1,110 @@
-"""A problem arranged for computing, and its densities in NumPy.
+"""A problem arranged for computing, and its linear predictors in NumPy.
 
-Stan samples the parameters. These densities measure the quadrature's error and recover each
+Stan samples the parameters. NumPy's densities measure the quadrature's error and recover each
 person's preferences afterwards. Draws run along the last axis of every result.
 """
-
-from dataclasses import dataclass
 
 import numpy as np
 
 from prefreg.families import Family
 from prefreg.inference.arrays import distinct, expand, starts
-from prefreg.inference.parameters import Layout
-from prefreg.model.problem import Floats, Ints, Problem
+from prefreg.inference.layout import ParameterLayout
+from prefreg.model.parameters import ordered_groupings
+from prefreg.model.problem import Floats, Ints, Outcome, Problem
 from prefreg.model.scales import to_regressor
 
+_NO_ROWS = Outcome.model_validate(
+    {"name": "", "family": "logit", "person": [], "lower": [], "upper": []}
+)
 
-@dataclass(frozen=True)
-class Draws:
-    """Parameters of shape (draws, parameters), and what was sampled for each person."""
 
-    theta: Floats
-    person_effect: Floats | None = None  # (people, draws)
-    preference: Floats | None = None  # (preferences, people, draws), on the population's scale
+class Joint:
+    """People with the same answers share a pattern; with the same mean too, a stratum."""
 
-    def __len__(self) -> int:
-        return len(self.theta)
-
-    def take(self, which: Ints) -> "Draws":
-        """Some of the draws."""
-        personal = [
-            x if x is None else x[..., which] for x in (self.person_effect, self.preference)
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.outcome = problem, problem.outcome or _NO_ROWS
+        self.layout = ParameterLayout(problem)
+        self.people = np.arange(len(problem.people))
+        preferences, outcome = problem.preferences, self.outcome
+        # Whether every row is an exact observation with a normal error.
+        self.is_linear = not outcome.kind.categorical and (outcome.lower == outcome.upper).all()
+        # Row 0 marks the plain columns of the design, and row 1 + p those of preference p.
+        self.role = np.arange(-1, len(preferences))[:, None] == np.array(problem.multiplies)
+        self.heavy_tailed = [
+            bool(problem.df_prior) or (each.scale != "identity" and each.regressor == "natural")
+            for each in preferences
         ]
-        return Draws(self.theta[which], *personal)
 
-    def effect_of(self, people: Ints) -> Floats:
-        """These people's random effects, or zeros that broadcast like them."""
-        if self.person_effect is None:
-            return np.zeros((len(people), 1))
-        return self.person_effect[people]
+        self.groupings = ordered_groupings(problem)
+        self.person_grouping = next((each for each in self.groupings if each.is_person), None)
+        self.shared_groupings = [each for each in self.groupings if not each.is_person]
+        sizes = np.array([each.groups * len(each.columns) for each in self.groupings], np.int64)
+        self.first_effect = np.r_[0, np.cumsum(sizes)]
+        self.shared_effects = int(self.first_effect[len(self.shared_groupings)])
+
+        self.rows = DistinctRows(self, self.outcome.lower, self.outcome.upper)
+        nothing = np.zeros((len(self.people), 1))
+        answers = [measure.answer for p in preferences for measure in p.measures]
+        self.pattern_member, self.pattern, _ = distinct(nothing, *answers)
+        self.w = np.hstack([nothing[:, :0], *(p.mean.x for p in preferences)])
+        in_means = [each.group for each in self.groupings if each.preference is not None]
+        self.stratum = distinct(self.pattern, self.w, *in_means)[1]
+
+    def family(self, theta: Floats) -> Family:
+        """The outcome's family at these draws."""
+        kind, at = self.outcome.kind, self.layout.at
+        cuts = theta.T[at["cut"]] if kind.ordered else np.zeros((1, len(theta)))
+        return kind(self.outcome, cuts, theta.T[at["sigma"]].prod(axis=0))
+
+    def regressors(self, values: Floats) -> list[Floats]:
+        """Each preference's regressor, from values of shape (preferences, ...)."""
+        return [to_regressor(p, values[at]) for at, p in enumerate(self.problem.preferences)]
+
+    def predictor(self, theta: Floats, x: Floats, regressors: list[Floats]) -> Floats:
+        """The rows' linear predictor, without group effects. Regressors are (..., rows, draws)."""
+        coefficients = theta.T[self.layout.at["coefficient"]]
+        eta = x[:, self.role[0]] @ coefficients[self.role[0]]
+        for columns, regressor in zip(self.role[1:], regressors, strict=True):
+            eta = eta + (x[:, columns] @ coefficients[columns]) * regressor
+        return eta
+
+    def effects_of(self, grouping: int, groups: Ints) -> Ints:
+        """Where these groups' effects are among all effects, of shape (groups, terms)."""
+        terms = len(self.groupings[grouping].columns)
+        return self.first_effect[grouping] + terms * groups[:, None] + np.arange(terms)
+
+    def group_design(
+        self, preference: int | None, rows: Ints, x: Floats, constant: float = 1.0
+    ) -> list[tuple[Floats, Ints]]:
+        """For each grouping of a regression, its terms in rows `x` and their effects' places."""
+        return [
+            (grouping.design(x, constant), self.effects_of(g, grouping.group[rows]))
+            for g, grouping in enumerate(self.groupings)
+            if grouping.preference == preference
+        ]
+
+    def group_sum(self, design: list[tuple[Floats, Ints]], effects: Floats) -> Floats | float:
+        """What the shared groupings of a `group_design` add to its rows."""
+        shared = [(z, at) for z, at in design if at.size and at.flat[0] < self.shared_effects]
+        return sum((z[..., None] * effects[at]).sum(axis=1) for z, at in shared)
+
+    def population_mean(self, theta: Floats, preference: int, design: Floats) -> Floats:
+        """Of shape (people, draws), without group effects."""
+        return design @ theta.T[self.layout.of("mean_coefficient", preference)]
 
 
-class Rows:
-    """The outcome rows that differ in `columns`, each with its number of copies."""
+class DistinctRows:
+    """The outcome rows that differ in their design or in `columns`, with their copies."""
 
-    def __init__(self, problem: Problem, *columns: np.ndarray) -> None:
-        person = problem.outcome.person
-        if len(person) > len(problem.people):
-            self.index, _, self.copies = distinct(person, problem.regression.x, *columns)
+    def __init__(self, joint: Joint, *columns: np.ndarray) -> None:
+        person, people = joint.outcome.person, len(joint.people)
+        if len(person) > people:
+            groups = [each.group for each in joint.shared_groupings if each.preference is None]
+            x = joint.problem.regression.x
+            self.index, _, self.copies = distinct(person, x, *groups, *columns)
         else:
             self.index, self.copies = np.arange(len(person)), np.ones(len(person), np.int64)
-        self.per_person = np.bincount(person[self.index], minlength=len(problem.people))
+        self.per_person = np.bincount(person[self.index], minlength=people)
         self._first = starts(self.per_person)
 
     def of(self, people: Ints) -> tuple[Ints, Ints, Ints]:
@@ -57,81 +112,3 @@ class Rows:
         owner, position = expand(self.per_person[people])
         at = self._first[people][owner] + position
         return self.index[at], owner, self.copies[at]
-
-
-class Joint:
-    """People with the same answers form a block; with the same mean design too, a group."""
-
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
-        self.layout = Layout(problem)
-        self.people = np.arange(len(problem.people))
-        self.rows = Rows(problem, problem.outcome.lower, problem.outcome.upper)
-        preferences = problem.preferences
-        nothing = np.zeros((len(self.people), 1))
-        self.block_member, self.block, _ = distinct(nothing, *(p.answer for p in preferences))
-        self.w = np.hstack([nothing[:, :0], *(p.mean.x for p in preferences)])
-        self.group = distinct(self.block, self.w)[1]
-        # Row 0 marks the plain columns of the design, and row 1 + p those of preference p.
-        self.role = np.arange(-1, len(preferences))[:, None] == np.array(problem.multiplies)
-
-    def response(self, theta: Floats) -> Family:
-        """The outcome's family at these draws."""
-        outcome, at = self.problem.outcome, self.layout.at
-        cuts = theta.T[at["cut"]] if outcome.kind.ordered else np.zeros((1, len(theta)))
-        return outcome.kind(outcome, cuts, theta.T[at["sigma"]].prod(axis=0))
-
-    def regressors(self, values: Floats) -> list[Floats]:
-        """Each preference's regressor, from values of shape (preferences, ...)."""
-        return [to_regressor(p, values[at]) for at, p in enumerate(self.problem.preferences)]
-
-    def effect(self, draws: Draws, people: Ints, values: Floats) -> Floats:
-        """Random effects: as sampled, or from the row of `values` that follows the preferences."""
-        if len(values) > len(self.problem.preferences):
-            return values[-1] * draws.theta[:, self.layout.at["effect_sd"][0]]
-        return draws.effect_of(people)
-
-    def predictor(self, theta: Floats, x: Floats, regressors: list[Floats]) -> Floats:
-        """The linear predictor of the rows `x`, whose regressors have shape (..., rows, draws)."""
-        coefficients = theta.T[self.layout.at["coefficient"]]
-        eta = x[:, self.role[0]] @ coefficients[self.role[0]]
-        for columns, regressor in zip(self.role[1:], regressors, strict=True):
-            eta = eta + (x[:, columns] @ coefficients[columns]) * regressor
-        return eta
-
-    def population_mean(self, theta: Floats, preference: int, design: Floats) -> Floats:
-        """Of shape (people, draws)."""
-        return design @ theta.T[self.layout.means_of(preference)]
-
-    def log_population(self, theta: Floats, people: Ints, values: Floats) -> Floats:
-        """The log density of values (preferences, nodes, people), up to a constant in each draw."""
-        root = np.linalg.inv(self.layout.cholesky(theta))
-        deviations = [
-            values[p, ..., None] - self.population_mean(theta, p, preference.mean.x[people])
-            for p, preference in enumerate(self.problem.preferences)
-        ]
-        distance = np.zeros((*values.shape[1:], len(theta)))
-        for a in range(len(deviations)):
-            distance += sum(root[:, a, b] * deviations[b] for b in range(a + 1)) ** 2
-        if not len(self.layout.at["df"]):
-            return -0.5 * distance
-        df = theta[:, self.layout.at["df"][0]]
-        return -0.5 * (df + len(deviations)) * np.log1p(distance / df)
-
-    def log_outcomes(self, theta: Floats, people: Ints, values: Floats, effect: Floats) -> Floats:
-        """The log likelihood of each person's rows, of shape (nodes, people, draws).
-
-        `values` has shape (preferences, nodes, people), and `effect` broadcasts to the result.
-        """
-        rows, owner, copies = self.rows.of(people)
-        if not len(rows):
-            return np.zeros((*values.shape[1:], len(theta)))
-        regressors = [h[:, owner, None] for h in self.regressors(values)]
-        eta = self.predictor(theta, self.problem.regression.x[rows], regressors)
-        if self.problem.random_effect_prior:
-            eta = eta + effect[..., owner, :]
-        by_row = self.response(theta).log_likelihood(rows, eta if eta.ndim == 3 else eta[None])
-        if len(rows) == len(people) == copies.sum():
-            return by_row
-        first = starts(self.rows.per_person[people])
-        return np.add.reduceat(by_row * copies[:, None], first, axis=1)

@@ -1,42 +1,45 @@
-"""Whether to integrate each person's preferences out or to sample them."""
+"""Which of each person's own quantities to sample, and which to integrate out."""
 
-from enum import Enum, auto
+from dataclasses import dataclass
 
 from prefreg.inference.joint import Joint
-from prefreg.model.problem import Problem
+from prefreg.model.problem import MOST_INTEGRATED
 
-MOST_INTEGRATED = 2  # preferences; their nodes multiply
 _LONG_PANEL = 16  # distinct rows for each person, every one of which costs every node
-_MOST_ROWS = 400  # for one person, beyond which a product of probabilities could underflow
 
 
-class Method(Enum):
-    """Which of each person's own quantities Stan samples. The rest are integrated out."""
+@dataclass(frozen=True)
+class Method:
+    sampled: bool = False  # the preferences
+    effect_in_nodes: bool = False  # the quadrature covers a person's only effect too
+    # A person's effects move with their preferences, so as to leave their rows' level in place.
+    follow: bool = False
 
-    NONE = auto()
-    RANDOM_EFFECT = auto()
-    ALL = auto()
-
-
-def can_sample(problem: Problem) -> bool:
-    """Sampling needs one fixed interval for each person."""
-    return not any(p.mistake_prior or p.curvature for p in problem.preferences)
+    @property
+    def own_nodes(self) -> bool:
+        """Whether the nodes' weights differ between people with the same answers."""
+        return self.sampled or self.follow
 
 
 def methods_to_try(joint: Joint, asked: str) -> list[Method]:
     """The fastest method, then those that may succeed where it fails."""
-    problem = joint.problem
-    count, has_effect = len(problem.preferences), bool(problem.random_effect_prior)
-    long = joint.rows.per_person.mean() > _LONG_PANEL or len(
-        problem.outcome.person
-    ) > _MOST_ROWS * len(joint.people)
+    problem, person = joint.problem, joint.person_grouping
+    count, long = len(problem.preferences), joint.rows.per_person.mean() > _LONG_PANEL
     # Continuous outcomes can fix a person's level so precisely that no node lies close to it.
-    precise = has_effect and not problem.outcome.levels
-    integrated = [Method.RANDOM_EFFECT if has_effect else Method.NONE]
-    if has_effect and count < MOST_INTEGRATED and not (long or precise or asked == "sampled"):
-        integrated.insert(0, Method.NONE)
-    if not count or not can_sample(problem) or asked == "integrated":
+    precise = bool(person) and not joint.outcome.kind.categorical
+    integrated = [Method(follow=precise and count > 0)]
+    one_effect = person and len(person.columns) == 1
+    if one_effect and count < MOST_INTEGRATED and not (long or precise or asked == "sampled"):
+        integrated.insert(0, Method(effect_in_nodes=True))
+    if not count or not problem.can_sample or asked == "integrated":
         return integrated
-    if asked == "sampled" or count > MOST_INTEGRATED or long:
-        return [Method.ALL]
-    return [Method.ALL, *integrated] if precise else [*integrated, Method.ALL]
+    sampled = [Method(sampled=True, follow=bool(person))]
+    if asked == "sampled" or count > MOST_INTEGRATED or (long and not joint.is_linear):
+        return sampled
+    return integrated + sampled
+
+
+def sampled_effects(joint: Joint, method: Method) -> int:
+    """How many effects, from the first, are sampled. A linear model's person effects never are."""
+    integrated = method.effect_in_nodes or joint.is_linear
+    return joint.shared_effects if integrated else int(joint.first_effect[-1])

@@ -5,8 +5,9 @@ from itertools import pairwise
 import numpy as np
 
 from prefreg.inference.arrays import spaced
-from prefreg.inference.batches import preference_draws
-from prefreg.inference.joint import Draws, Joint
+from prefreg.inference.batches import split
+from prefreg.inference.draws import Draws
+from prefreg.inference.individuals import draw_individuals
 from prefreg.inference.posterior import PredictiveCheck
 from prefreg.inference.quadrature import Rule
 from prefreg.model.problem import Floats, Outcome
@@ -14,21 +15,18 @@ from prefreg.model.problem import Floats, Outcome
 _REPLICAS = 200
 
 
-def predictive_check(
-    joint: Joint, rule: Rule | None, draws: Draws, rng: np.random.Generator
-) -> PredictiveCheck:
+def predictive_check(rule: Rule, draws: Draws, rng: np.random.Generator) -> PredictiveCheck:
     """Replicates the outcomes of the same people, with their own preferences and effects."""
-    problem = joint.problem
-    draws = draws.take(spaced(len(draws), _REPLICAS))
-    edges, labels, observed = _bins(problem.outcome)
-    response = joint.response(draws.theta)
+    joint, draws = draws.joint, draws.take(spaced(len(draws), _REPLICAS))
+    edges, labels, observed = _bins(joint.outcome)
+    family, individuals = joint.family(draws.theta), draw_individuals(rule, draws, rng)
     counts = np.zeros((len(labels), len(draws)))
-    for people, values in preference_draws(joint, rule, draws, rng):
-        rows, owner, copies = joint.rows.of(people)
-        rows, owner = rows.repeat(copies), owner.repeat(copies)
-        regressors = joint.regressors(values[:, owner])
-        eta = joint.predictor(draws.theta, problem.regression.x[rows], regressors)
-        replicas = response.simulate(eta + joint.effect(draws, people, values)[owner], rng)
+    for people in split(joint, joint.people, 3 * len(draws)):
+        rows, _, copies = joint.rows.of(people)
+        rows = rows.repeat(copies)
+        regressors = joint.regressors(individuals.values[:, joint.outcome.person[rows]])
+        eta = individuals.predictor(rows, joint.problem.regression.x[rows], regressors)
+        replicas = family.simulate(eta, rng)
         np.add.at(counts, (np.searchsorted(edges, replicas), np.arange(len(draws))), 1)
     seen = np.bincount(np.searchsorted(edges, observed), minlength=len(labels))
     return PredictiveCheck(labels, seen / len(observed), counts.T / len(observed))

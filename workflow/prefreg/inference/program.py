@@ -13,8 +13,9 @@ from prefreg.paths import ROOT
 
 SOURCES = ROOT / "stan"
 NAME = "joint"
+HEADER = "without_gradient.hpp"
 # CmdStan's own STAN_NO_RANGE_CHECKS option would rebuild its main program as well.
-CPP_OPTIONS = {"CXXFLAGS_PROGRAM": "-DSTAN_NO_RANGE_CHECKS -fno-math-errno"}
+FLAGS = "-DSTAN_NO_RANGE_CHECKS -fno-math-errno"
 
 
 def program_key() -> str:
@@ -39,7 +40,7 @@ def _must_compile() -> bool:
 
 
 def _folder(compiling: bool) -> Path:
-    digest = hashlib.sha256(f"{CPP_OPTIONS} {toolchain_key(compiling)}".encode())
+    digest = hashlib.sha256(f"{FLAGS} {toolchain_key(compiling)}".encode())
     for source in _sources():
         digest.update(source.as_posix().encode() + (SOURCES / source).read_bytes())
     return plain_cache() / "programs" / digest.hexdigest()[:16]
@@ -61,4 +62,9 @@ def _compile(program: Path, scratch: Path) -> None:
         for source in _sources():
             (copy / source).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(SOURCES / source, copy / source)
-        shutil.move(compile_stan_file(copy / f"{NAME}.stan", cpp_options=CPP_OPTIONS), program)
+        # Setting this variable replaces the line by which CmdStan includes the header.
+        options = {"CXXFLAGS_PROGRAM": f"{FLAGS} -include {copy / HEADER}"}
+        built = compile_stan_file(
+            copy / f"{NAME}.stan", cpp_options=options, user_header=copy / HEADER
+        )
+        shutil.move(built, program)

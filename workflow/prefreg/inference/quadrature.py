@@ -1,4 +1,4 @@
-"""Gauss-Legendre nodes over the cells that each block's answers allow."""
+"""Gauss-Legendre nodes over the cells that each pattern of answers allows."""
 
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -7,17 +7,18 @@ import numpy as np
 from numpy.polynomial.hermite_e import hermegauss
 from scipy.special import roots_legendre
 
+from prefreg.inference.answers import bounds_at, cutoffs_at
 from prefreg.inference.arrays import expand, starts
+from prefreg.inference.draws import Draws
 from prefreg.inference.joint import Joint
 from prefreg.model.problem import Floats, Ints, Preference
-from prefreg.model.scales import population_bounds, to_natural
-from prefreg.tasks.utility import curved_discount
+from prefreg.model.scales import population_bounds
 
 MOST_NODES = 600  # in one cell
 
 
 @dataclass(frozen=True)
-class Guide:
+class Envelope:
     """Where one preference's population may lie, over the people and the plausible draws."""
 
     centre: float
@@ -45,78 +46,75 @@ class Guide:
 
 @dataclass(frozen=True)
 class Rule:
-    """Every block's nodes, one block after another."""
+    """Every pattern's nodes, one pattern after another."""
 
-    counts: Ints  # (blocks,)
+    counts: Ints  # (patterns,)
     # (preferences, nodes), on the population's scale. A further row, if the random effect is
     # integrated out too, holds its standardised value.
     values: Floats
-    mistakes: Floats  # (preferences, nodes)
     log_weight: Floats  # (nodes,)
+    # If the nodes are sampled, the lower and upper ends of their cells, in place of `values`.
+    cells: Floats | None = None
 
     @cached_property
     def first(self) -> Ints:
-        """Each block's first node."""
+        """Each pattern's first node."""
         return starts(self.counts)
 
 
-def guides_from(joint: Joint, theta: Floats) -> list[Guide]:
-    """Guides that cover these draws."""
+def envelopes_from(draws: Draws) -> list[Envelope]:
+    """Envelopes that cover these draws."""
+    joint, theta = draws.joint, draws.theta
     layout, preferences = joint.layout, joint.problem.preferences
     factor = layout.cholesky(theta)
     # Leaving out a Jacobian moves a normal population by its covariance.
-    tilt = factor @ factor.transpose(0, 2, 1) @ np.array([not p.jacobian for p in preferences])
-    guides = []
-    for p, preference in enumerate(preferences):
-        means = joint.population_mean(theta, p, preference.mean.x)
-        sd = theta[:, layout.at["sd"][p]]
-        guides.append(
-            Guide(
-                centre=float(np.median(means.mean(axis=0) + tilt[:, p])),
+    bias = factor @ factor.transpose(0, 2, 1) @ np.array([not p.jacobian for p in preferences])
+    envelopes = []
+    for p in range(len(preferences)):
+        means = draws.location(p, joint.people)
+        sd = theta[:, layout.at["population_sd"][p]]
+        envelopes.append(
+            Envelope(
+                centre=float(np.median(means.mean(axis=0) + bias[:, p])),
                 scale=float(np.hypot(np.median(sd), np.median(means.std(axis=0)))),
-                lowest_mean=float((means + np.minimum(tilt[:, p], 0)).min()),
-                highest_mean=float((means + np.maximum(tilt[:, p], 0)).max()),
+                lowest_mean=float((means + np.minimum(bias[:, p], 0)).min()),
+                highest_mean=float((means + np.maximum(bias[:, p], 0)).max()),
                 widest=float(sd.max()),
                 fewest_df=float(theta[:, layout.at["df"]].min(initial=np.inf)),
             )
         )
-    return guides
+    return envelopes
 
 
-def build_rule(joint: Joint, guides: list[Guide], density: list[Floats]) -> Rule:
+def build_rule(joint: Joint, envelopes: list[Envelope], density: list[Floats]) -> Rule:
     """The product rule, with `density[p][answer]` nodes for each unit of stretched width.
 
     A further element of `density` adds Gauss-Hermite nodes for the random effect.
     """
     preferences = joint.problem.preferences
-    block = np.arange(len(joint.block_member))
-    values = mistakes = np.empty((0, len(block)))
-    log_weight = np.zeros(len(block))
-    for preference, guide, by_answer in zip(preferences, guides, density, strict=False):
-        answer = preference.answer[joint.block_member[block]]
-        parent, cell = _cells_of(preference, answer)
-        lower, upper = _bounds(preference, cell, preferences, values[:, parent])
+    pattern = np.arange(len(joint.pattern_member))
+    values, log_weight = np.empty((0, len(pattern))), np.zeros(len(pattern))
+    for preference, envelope, by_answer in zip(preferences, envelopes, density, strict=False):
+        answer = preference.measures[0].answer[joint.pattern_member[pattern]]
+        parent, lower, upper = _cells(joint, preference, answer, values)
         nodes = by_answer[answer[parent]]
         # A denser rule is a wider one too, so comparing two measures both kinds of error.
-        lower, upper = guide.truncate(lower, upper, digits=2.5 + 0.8 * nodes)
-        within, value, log_step = _place(guide, lower, upper, nodes)
-        parent, cell = parent[within], cell[within]
-        block = block[parent]
-        values = np.vstack([values[:, parent], value])
-        mistakes = np.vstack([mistakes[:, parent], preference.mistakes[cell]])
+        lower, upper = envelope.truncate(lower, upper, digits=2.5 + 0.8 * nodes)
+        within, value, log_step = _place(envelope, lower, upper, nodes)
+        parent = parent[within]
+        pattern, values = pattern[parent], np.vstack([values[:, parent], value])
         log_weight = log_weight[parent] + log_step + (0 if preference.jacobian else value)
     if len(density) > len(preferences):
         points, weights = normal_rule(int(np.ceil(1.5 * density[-1][0])))
-        parent, at = expand(np.full(len(block), len(points)))
-        block, mistakes = block[parent], mistakes[:, parent]
-        values = np.vstack([values[:, parent], points[at]])
+        parent, at = expand(np.full(len(pattern), len(points)))
+        pattern, values = pattern[parent], np.vstack([values[:, parent], points[at]])
         log_weight = log_weight[parent] + np.log(weights[at])
-    return Rule(np.bincount(block), values, mistakes, log_weight)
+    return Rule(np.bincount(pattern), values, log_weight)
 
 
 def even_density(joint: Joint, nodes: float, with_effect: bool = False) -> list[Floats]:
     """The same density of nodes for every answer."""
-    answers = [len(p.answered_rows) for p in joint.problem.preferences] + [1] * with_effect
+    answers = [len(p.measures[0].lower) for p in joint.problem.preferences] + [1] * with_effect
     return [np.full(count, float(nodes)) for count in answers]
 
 
@@ -126,36 +124,30 @@ def normal_rule(nodes: int) -> tuple[Floats, Floats]:
     return points, weights / weights.sum()
 
 
-def _cells_of(preference: Preference, answer: Ints) -> tuple[Ints, Ints]:
-    cells = np.bincount(preference.cell_answer, minlength=len(preference.answered_rows))
-    parent, position = expand(cells[answer])
-    by_answer = np.argsort(preference.cell_answer, kind="stable")
-    return parent, by_answer[starts(cells)[answer[parent]] + position]
-
-
-def _bounds(
-    preference: Preference, cell: Ints, preferences: list[Preference], earlier: Floats
-) -> tuple[Floats, Floats]:
-    lower, upper = preference.lower[cell], preference.upper[cell]
-    if curvature := preference.curvature:
-        risk = to_natural(preferences[curvature.risk].scale, earlier[curvature.risk])
-        for bound, amounts in ((lower, curvature.lower_amounts), (upper, curvature.upper_amounts)):
-            moves = ~np.isnan(amounts[cell, 0])
-            sooner, later = amounts[cell[moves]].T
-            moved = curved_discount(risk[moves], curvature.wealth, sooner, later)
-            bound[moves] = np.clip(moved, 1e-300, 1e300)
-    return population_bounds(preference.scale, lower, upper)
+def _cells(
+    joint: Joint, preference: Preference, answer: Ints, earlier: Floats
+) -> tuple[Ints, Floats, Floats]:
+    """The stretches on which these answers' chances are smooth: whose each is, and its ends."""
+    measure = preference.measures[0]
+    if measure.rows is None:
+        return np.arange(len(answer)), *bounds_at(joint.problem, measure, answer, earlier)
+    least, most = population_bounds(preference.scale, *np.array(preference.limits))
+    cutoffs = cutoffs_at(joint.problem, measure, earlier).clip(least, most)
+    cutoffs[measure.rows.choices[answer] == 0] = most
+    edges = np.pad(np.sort(cutoffs), ((0, 0), (1, 1)), constant_values=(least, most))
+    parent, cell = np.nonzero(edges[:, :-1] < edges[:, 1:])
+    return parent, edges[parent, cell], edges[parent, cell + 1]
 
 
 def _place(
-    guide: Guide, lower: Floats, upper: Floats, density: Floats
+    envelope: Envelope, lower: Floats, upper: Floats, density: Floats
 ) -> tuple[Ints, Floats, Floats]:
     """Nodes that thin out, as sinh(sinh(t)), away from the interval's most probable point."""
-    anchor = np.clip(guide.centre, lower, upper)
-    if np.isinf(guide.fewest_df):
-        unit = np.full_like(anchor, 3 * guide.scale)
+    anchor = np.clip(envelope.centre, lower, upper)
+    if np.isinf(envelope.fewest_df):
+        unit = np.full_like(anchor, 3 * envelope.scale)
     else:
-        unit = 2 * np.hypot(guide.scale, anchor - guide.centre)
+        unit = 2 * np.hypot(envelope.scale, anchor - envelope.centre)
     start, end = np.arcsinh(np.arcsinh((np.array([lower, upper]) - anchor) / unit))
     counts = np.minimum(np.ceil(density * (0.4 + end - start)), MOST_NODES).astype(np.int64)
     within, position = expand(counts)

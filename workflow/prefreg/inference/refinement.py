@@ -7,8 +7,9 @@ no posterior mean by more than about e posterior sds, so that sd is what we hold
 import numpy as np
 
 from prefreg.inference.batches import batches, log_sum
-from prefreg.inference.joint import Draws, Joint
-from prefreg.inference.quadrature import Rule, build_rule, even_density, guides_from
+from prefreg.inference.draws import Draws
+from prefreg.inference.joint import Joint
+from prefreg.inference.quadrature import Rule, build_rule, envelopes_from, even_density
 from prefreg.model.problem import Floats
 
 CHECK_DRAWS = 32
@@ -27,25 +28,23 @@ def tolerance(ess: int) -> float:
     return min(0.5 / np.sqrt(ess), 0.02)
 
 
-def refine(
-    joint: Joint, draws: Draws, density: list[Floats], allowed: float
-) -> tuple[Rule, list[Floats]]:
+def refine(draws: Draws, density: list[Floats], allowed: float) -> tuple[Rule, list[Floats]]:
     """A rule at least as dense as `density` whose error at these draws is below `allowed`."""
-    guides = guides_from(joint, draws.theta)
+    joint, envelopes = draws.joint, envelopes_from(draws)
     density = [by_answer.copy() for by_answer in density]
     share = allowed / max(len(density), 1)
-    dimensions = [(p.answer, MOST_DENSITY) for p in joint.problem.preferences]
+    dimensions = [(p.measures[0].answer, MOST_DENSITY) for p in joint.problem.preferences]
     dimensions.append((0 * joint.people, MOST_EFFECT_DENSITY))
     while True:
-        rule = build_rule(joint, guides, density)
-        if cells(joint, rule) > MOST_CELLS or rule.counts[joint.block].mean() > MOST_MEAN_NODES:
+        rule = build_rule(joint, envelopes, density)
+        if cells(joint, rule) > MOST_CELLS or rule.counts[joint.pattern].mean() > MOST_MEAN_NODES:
             raise QuadratureError
-        estimate = log_marginals(joint, rule, draws)
+        estimate = log_marginals(rule, draws)
         settled = True
         for p, (answer, most) in enumerate(dimensions[: len(density)]):
             finer = [_finer(d) if other == p else d for other, d in enumerate(density)]
             error = np.zeros((len(density[p]), len(draws)))
-            reference = log_marginals(joint, build_rule(joint, guides, finer), draws)
+            reference = log_marginals(build_rule(joint, envelopes, finer), draws)
             np.add.at(error, answer, estimate - reference)
             if not error.sum(axis=0).std() <= share:
                 settled = False
@@ -56,11 +55,11 @@ def refine(
             return rule, density
 
 
-def measure_error(joint: Joint, rule: Rule, density: list[Floats], draws: Draws) -> float:
+def measure_error(rule: Rule, density: list[Floats], draws: Draws) -> float:
     """The rule's error at these draws, against a finer and wider one that is placed by them."""
     finer = [_finer(by_answer) for by_answer in density]
-    reference = build_rule(joint, guides_from(joint, draws.theta), finer)
-    error = log_marginals(joint, rule, draws) - log_marginals(joint, reference, draws)
+    reference = build_rule(draws.joint, envelopes_from(draws), finer)
+    error = log_marginals(rule, draws) - log_marginals(reference, draws)
     return float(error.sum(axis=0).std())
 
 
@@ -69,17 +68,17 @@ def starting_density(joint: Joint, with_effect: bool = False) -> list[Floats]:
     return even_density(joint, 2.2, with_effect)
 
 
-def log_marginals(joint: Joint, rule: Rule, draws: Draws) -> Floats:
+def log_marginals(rule: Rule, draws: Draws) -> Floats:
     """Each person's log density (people, draws), up to a constant in each draw."""
-    result = np.empty((len(joint.people), len(draws)))
-    for batch in batches(joint, rule, len(draws)):
-        result[batch.people] = log_sum(batch.log_joint(draws))
+    result = np.empty((len(draws.joint.people), len(draws)))
+    for batch in batches(rule, draws):
+        result[batch.people] = log_sum(batch.log_joint())
     return result
 
 
 def cells(joint: Joint, rule: Rule) -> int:
     """The cost of one evaluation."""
-    return int(rule.counts[joint.block] @ np.maximum(joint.rows.per_person, 1))
+    return int(rule.counts[joint.pattern] @ np.maximum(joint.rows.per_person, 1))
 
 
 def _finer(density: Floats) -> Floats:

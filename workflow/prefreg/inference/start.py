@@ -2,29 +2,20 @@
 
 import numpy as np
 
-from prefreg.inference.arrays import distinct
 from prefreg.inference.joint import Joint
-from prefreg.inference.parameters import Kind
-from prefreg.model.problem import Floats, Preference, Prior
+from prefreg.inference.layout import Constraint
+from prefreg.model.problem import Floats, Prior
 from prefreg.model.scales import population_bounds
-
-
-def person_intervals(preference: Preference) -> tuple[Floats, Floats]:
-    """Each person's cell with the fewest mistakes, on the population's scale."""
-    by_mistakes = np.argsort(preference.mistakes, kind="stable")
-    best = np.zeros(len(preference.answered_rows), np.int64)
-    first = by_mistakes[distinct(preference.cell_answer[by_mistakes])[0]]
-    best[preference.cell_answer[first]] = first
-    cell = best[preference.answer]
-    return population_bounds(preference.scale, preference.lower[cell], preference.upper[cell])
 
 
 def typical_values(joint: Joint) -> Floats:
     """A point in each person's interval (preferences, people), near the crowd if it is wide."""
     typical = np.empty((len(joint.problem.preferences), len(joint.people)))
     for p, preference in enumerate(joint.problem.preferences):
-        lower, upper = person_intervals(preference)
-        if not np.ptp(preference.answer):  # then only the prior says where in the interval
+        measure = preference.measures[0]
+        ends = population_bounds(measure.scale, measure.lower, measure.upper)
+        lower, upper = (end[measure.answer] for end in ends)
+        if not np.ptp(measure.answer):  # then only the prior says where in the interval
             stated = dict(zip(preference.mean.terms, preference.mean.priors, strict=True))
             typical[p] = np.clip(stated.get("Intercept", Prior()).location, lower, upper)
             continue
@@ -38,19 +29,19 @@ def typical_values(joint: Joint) -> Floats:
 def rough_estimate(joint: Joint, typical: Floats) -> tuple[Floats, Floats]:
     """Parameters (1, parameters), and a guess at their precision matrix when unconstrained."""
     problem, layout, at = joint.problem, joint.layout, joint.layout.at
-    outcome = problem.outcome
+    outcome = joint.outcome
     theta = np.zeros(layout.size)
-    theta[at["df"]], theta[at["mistakes"]] = 3, 0.05
+    theta[at["df"]], theta[at["mistake_rate"]] = 3, 0.05
 
-    free = layout.kind == Kind.FREE
+    free = layout.constraint == Constraint.FREE
     view = (layout.prior_view * free / layout.prior_scale[:, None])[free]
     precision = view.T @ view + np.diag(~free * len(joint.people) / 2)
 
     for p, preference in enumerate(problem.preferences):
-        design, means = preference.mean.x, layout.means_of(p)
+        design, means = preference.mean.x, layout.of("mean_coefficient", p)
         centre, spread = _centre_and_spread(typical[p], preference.sd_prior)
         theta[means] = centre * (np.array(preference.mean.terms) == "Intercept")
-        theta[at["sd"][p]] = spread
+        theta[at["population_sd"][p]] = spread
         precision[np.ix_(means, means)] += design.T @ design / spread**2
 
     noise = 2.0
@@ -71,7 +62,13 @@ def rough_estimate(joint: Joint, typical: Floats) -> tuple[Floats, Floats]:
         x = np.c_[x, -np.ones((len(x), len(at["cut"][:1])))]
         linear = np.r_[at["coefficient"], at["cut"][:1]]
         precision[np.ix_(linear, linear)] += x.T @ x / noise**2
-    theta[at["effect_sd"]] = noise / 2
+    for g, grouping in enumerate(joint.groupings):
+        whose, z = grouping.preference, grouping.design(problem.regression_of(grouping).x)
+        unit = noise if whose is None else theta[at["population_sd"][whose]]
+        sds = layout.of("effect_sd", g)
+        theta[sds] = unit / 2 / np.sqrt((z**2).mean(axis=0))
+        for own in (sds, layout.of("effect_partial", g)):
+            precision[own, own] = grouping.groups / 2
     return theta[None], precision
 
 

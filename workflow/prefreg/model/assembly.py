@@ -8,7 +8,6 @@ from prefreg.errors import InputError
 from prefreg.expressions.factors import Factor
 from prefreg.expressions.formula import Terms, read_formula
 from prefreg.families import FAMILIES
-from prefreg.inference.methods import MOST_INTEGRATED, can_sample
 from prefreg.model.effects import marginal_effects
 from prefreg.model.matrix import Design
 from prefreg.model.outcome import read_outcome
@@ -22,7 +21,7 @@ from prefreg.model.priors import (
     outcome_spread,
     with_priors,
 )
-from prefreg.model.problem import Effect, Outcome, Prior, Problem
+from prefreg.model.problem import MOST_INTEGRATED, Effect, Grouping, Outcome, Prior, Problem
 from prefreg.model.rank import require_full_rank
 from prefreg.model.subgroups import effects_by, gap_effects
 from prefreg.study.schema import Study
@@ -58,6 +57,12 @@ def build_problem(study: Study, sample: Sample) -> Problem:
     ]
     spreads = [spread for _, spread in built]
     sd_prior = Prior(scale=SD_WIDTH * response.scale)
+    groupings = []
+    if _has_random_effect(study, sample):
+        priors = [book.prior(sd_prior, "sd(person)")]
+        groupings = [
+            Grouping(name="person", group=outcome.person, is_person=True, sd_priors=priors)
+        ]
     problem = Problem(
         people=sample.people["id"].astype(str).tolist(),
         outcome=_with_outcome_priors(outcome, book, response.scale),
@@ -68,9 +73,7 @@ def build_problem(study: Study, sample: Sample) -> Problem:
         preferences=[preference for preference, _ in built],
         df_prior=book.prior(DEGREES_OF_FREEDOM, "df") if _is_student_t(study) else None,
         lkj_shape=book.lkj_shape() if len(built) > 1 else LKJ_SHAPE,
-        random_effect_prior=(
-            book.prior(sd_prior, "sd(person)") if _has_random_effect(study, sample) else None
-        ),
+        groupings=groupings,
         effects=_effects(study, design, regressors, means),
     )
     book.refuse_unused()
@@ -102,7 +105,7 @@ def _check_rank(design: Design, multiplies: list[int], cutpoints: bool) -> None:
 
 
 def _check_method(problem: Problem, method: str) -> None:
-    if can_sample(problem):
+    if problem.can_sample:
         return
     cause = "`inconsistent: mistakes` and a time list's `risk` need preferences integrated out"
     if len(problem.preferences) > MOST_INTEGRATED:

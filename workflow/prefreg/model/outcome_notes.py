@@ -10,7 +10,7 @@ from prefreg.model.separation import separating_terms
 def outcome_notes(problem: Problem) -> list[str]:
     """Which way the outcome is read, and the terms that predict it perfectly."""
     outcome, regression = problem.outcome, problem.regression
-    if not outcome.levels or not len(outcome.lower):
+    if not (outcome and outcome.levels):
         return []
     known = np.flatnonzero(np.less(problem.multiplies, 0))  # a preference's value is not
     names = [regression.terms[column] for column in known]

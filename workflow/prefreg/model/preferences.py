@@ -11,20 +11,19 @@ from prefreg.expressions.factors import Factor
 from prefreg.expressions.formula import Terms, read_terms
 from prefreg.model.choices import describe_answers
 from prefreg.model.matrix import Design
+from prefreg.model.measures import build_measures
 from prefreg.model.priors import (
-    MISTAKE_RATE,
     PriorBook,
     Spread,
     population_defaults,
     robust_spread,
     with_priors,
 )
-from prefreg.model.problem import Curvature, Preference
+from prefreg.model.problem import Preference
 from prefreg.model.rank import require_full_rank
-from prefreg.model.scales import to_population
+from prefreg.model.scales import natural_range, to_population
 from prefreg.study.preference import LOG_TERMS
 from prefreg.study.schema import Study
-from prefreg.tasks.measure import MovingCutoffs
 
 
 def find_regressors(study: Study, terms: Terms) -> dict[str, Factor]:
@@ -94,9 +93,8 @@ def build_preference(
 ) -> tuple[Preference, Spread]:
     """A preference, and the rough spread of its regressor."""
     keys = study.preferences[name]
-    measurement, *others = sample.measurements[name].values()
-    if others or keys.reliability:
-        raise InputError(f"preferences.{name}: only one exact measure can be fitted.")
+    measures = build_measures(name, study, sample.measurements[name], book)
+    measurement = next(iter(sample.measurements[name].values()))
     cells = measurement.cells
     midpoints = describe_answers(measurement).midpoint[measurement.answer]
     if np.isnan(midpoints).all():
@@ -110,33 +108,15 @@ def build_preference(
         )
     population, sd_prior = population_defaults(*on_scale)
     natural = factor is None or factor.is_column
-    mistakes = keys.first.policy("inconsistent") == "mistakes"
     preference = Preference(
         name=name,
         scale=keys.scale,
         regressor="natural" if natural else "population",
         term=factor.label if factor else name,
-        answer=measurement.answer,
-        cell_answer=cells["answer"].to_numpy(),
-        lower=cells["lower"].to_numpy(),
-        upper=cells["upper"].to_numpy(),
-        mistakes=cells["mistakes"].to_numpy(),
-        answered_rows=measurement.answers["rows"].to_numpy() * mistakes,
-        mistake_prior=book.prior(MISTAKE_RATE, f"mistakes({name})") if mistakes else None,
+        measures=measures,
+        limits=np.clip(keys.limits or (-np.inf, np.inf), *natural_range(keys.scale)).tolist(),
         mean=with_priors(mean, book, population, population=name),
         sd_prior=book.prior(sd_prior, f"sd({name})"),
         jacobian=keys.population.jacobian,
-        curvature=_curvature(study, measurement.moving),
     )
     return preference, robust_spread(midpoints, edges) if natural else robust_spread(*on_scale)
-
-
-def _curvature(study: Study, moving: MovingCutoffs | None) -> Curvature | None:
-    if moving is None:
-        return None
-    return Curvature(
-        risk=list(study.preferences).index(moving.given[0]),
-        wealth=np.nanmax(moving.rows[:, 0]),
-        lower_amounts=moving.lower[:, 1:3],
-        upper_amounts=moving.upper[:, 1:3],
-    )

@@ -18,6 +18,7 @@ Floats = Annotated[NDArray[np.float64], PlainValidator(lambda x: np.asarray(x, f
 Ints = Annotated[NDArray[np.int64], PlainValidator(lambda x: np.asarray(x, np.int64)), _AS_LIST]
 
 Scale = Literal["identity", "log", "log1m"]
+MOST_INTEGRATED = 2  # preferences; their nodes multiply
 
 
 class Record(BaseModel):
@@ -47,33 +48,75 @@ class Regression(Record):
     centre: Floats | None = None
 
 
-class Curvature(Record):
-    """Makes a time list's bounds move with each person's risk preference."""
+class Moving(Record):
+    """Cut-offs that are a task's `cutoff_at` other preferences. NaN arguments leave one fixed."""
 
-    risk: int  # an earlier preference
-    wealth: float
-    lower_amounts: Floats  # (cells, 2): the sooner and later sums at each bound; NaN if open
-    upper_amounts: Floats
+    task: str
+    given: list[int]  # earlier preferences
+    lower: Floats  # (answers, arguments)
+    upper: Floats
+    rows: Floats  # (rows, arguments)
+
+
+class ListRows(Record):
+    """The choices in each row of a list that people answer with mistakes."""
+
+    cutoffs: Floats  # (rows,) infinite where one option is always better
+    choices: Ints  # (answers, rows): 1 for the option above the cut-off, -1 below, 0 for none
+    mistake_prior: Prior
+
+
+class Measure(Record):
+    """One task's answers. Bounds and cut-offs are natural values, and may be infinite."""
+
+    name: str
+    scale: Scale  # the population's, for a preference's first measure
+    answer: Ints  # (N,) which of the distinct answers each person gave, from 0
+    lower: Floats  # (answers,) the interval of each; with mistakes, the one that needs fewest
+    upper: Floats
+    rows: ListRows | None = None
+    moving: Moving | None = None
 
 
 class Preference(Record):
-    """One preference: the cells that each answer allows, and its population."""
+    """One preference: what measured it, and its population."""
 
     name: str
     scale: Scale
     regressor: Literal["natural", "population"]
     term: str  # as in the formula: "r", "log(delta)" or "log(1 - r)"
-    answer: Ints  # (N,) which of the distinct answers each person gave, from 0
-    cell_answer: Ints  # (cells,) the answer that a cell belongs to
-    lower: Floats  # (cells,) on the natural scale, within that scale's range; may be infinite
-    upper: Floats
-    mistakes: Ints  # (cells,) rows that the answer has wrong if the preference is in the cell
-    answered_rows: Ints  # (answers,) rows that could be mistaken; zeros without `mistake_prior`
-    mistake_prior: Prior | None = None  # of the error rate, which lies in (0, 1/2)
+    measures: list[Measure]
+    limits: tuple[float, float]  # natural values, within the scale's range
     mean: Regression  # (N, terms), on the population's scale
     sd_prior: Prior
     jacobian: bool = True  # False leaves out the log scale's Jacobian, as the chapter does
-    curvature: Curvature | None = None
+
+
+class Grouping(Record):
+    """Groups whose effects on some terms are normal, in the outcome or in a preference's mean."""
+
+    name: str
+    group: Ints  # from 0, for each outcome row or, in a mean, for each person
+    preference: int | None = None  # whose mean it is in
+    is_person: bool = False  # then `group` is the outcome's `person`
+    columns: list[int] = [-1]  # each term's column in that regression; -1 for the constant
+    origins: list[float] = [0.0]  # taken from each column
+    blocks: list[int] = [0]  # ascending; terms in one block are correlated
+    sd_priors: list[Prior]
+    lkj_shape: float = 2.0
+
+    @property
+    def groups(self) -> int:
+        return int(self.group.max()) + 1
+
+    def design(self, x: Floats, constant: float = 1.0) -> Floats:
+        """The terms' values in rows `x`. With a `constant` of 0, `x` holds derivatives."""
+        return np.column_stack(
+            [
+                np.full(len(x), constant) if column < 0 else x[:, column] - constant * origin
+                for column, origin in zip(self.columns, self.origins, strict=True)
+            ]
+        )
 
 
 class Outcome(Record):
@@ -81,7 +124,7 @@ class Outcome(Record):
 
     name: str
     family: str  # its name in `FAMILIES`
-    person: Ints  # (R,) from 0, ascending; everyone has a row unless there are no rows at all
+    person: Ints  # (R,) from 0, ascending; everyone has a row
     # Binary and ordered: the category, from 0, in both. Otherwise bounds, equal where exact.
     lower: Floats
     upper: Floats
@@ -132,11 +175,37 @@ class Problem(Record):
     """Everything that defines a posterior and the quantities reported from it."""
 
     people: list[str]  # ids
-    outcome: Outcome
+    outcome: Outcome | None  # None leaves the tasks and the population, and `regression` empty
     regression: Regression  # (R, terms), with every preference's regressor set to 1
     multiplies: list[int]  # for each term, the preference whose regressor multiplies it, or -1
     preferences: list[Preference]  # may be empty: an ordinary regression
     df_prior: Prior | None = None  # set for a Student-t population, which all preferences share
     lkj_shape: float = 2.0
-    random_effect_prior: Prior | None = None  # of the sd; set when people have a random effect
+    groupings: list[Grouping] = []
     effects: list[Effect] = []
+
+    @property
+    def n(self) -> int:
+        """The number of observations."""
+        return len(self.outcome.person if self.outcome else self.people)
+
+    @property
+    def can_sample(self) -> bool:
+        """Sampling the preferences needs one fixed interval for each person."""
+        return not any(m.rows or m.moving for p in self.preferences for m in p.measures)
+
+    def regression_of(self, grouping: Grouping) -> Regression:
+        if grouping.preference is None:
+            return self.regression
+        return self.preferences[grouping.preference].mean
+
+    def without_outcome(self) -> "Problem":
+        """The tasks and the population alone."""
+        changes = {
+            "outcome": None,
+            "regression": Regression(terms=[], x=np.empty((0, 0)), priors=[]),
+            "multiplies": [],
+            "groupings": [each for each in self.groupings if each.preference is not None],
+            "effects": [],
+        }
+        return self.model_copy(update=changes)

@@ -24,6 +24,11 @@ def to_natural(scale: Scale, value: Floats) -> Floats:
     return np.exp(value) if scale == "log" else -np.expm1(value)
 
 
+def natural_range(scale: Scale) -> tuple[float, float]:
+    """The natural values that the scale can reach."""
+    return {"identity": (-np.inf, np.inf), "log": (0.0, np.inf), "log1m": (-np.inf, 1.0)}[scale]
+
+
 def to_regressor(preference: Preference, value: Floats) -> Floats:
     """What enters the formula, given the value on the population's scale."""
     return value if preference.regressor == "population" else to_natural(preference.scale, value)

@@ -75,6 +75,31 @@ def _problem_1(problem: dict[str, Any], folder: Path) -> None:
     names = [effect.pop("name") for effect in problem["effects"]]
     for effect, estimand in zip(problem["effects"], _estimands_1(names, folder), strict=True):
         effect["estimand"] = estimand
+    if prior := problem.pop("random_effect_prior"):
+        person = {"name": "person", "is_person": True, "group": problem["outcome"]["person"]}
+        problem["groupings"] = [person | {"sd_priors": [prior]}]
+    for preference in problem["preferences"]:
+        _preference_1(preference)
+
+
+def _preference_1(preference: dict[str, Any]) -> None:
+    """Each answer keeps the cell in which it has fewest mistakes."""
+    owner, mistakes = preference.pop("cell_answer"), preference.pop("mistakes")
+    best = {owner[cell]: cell for cell in sorted(range(len(owner)), key=lambda c: -mistakes[c])}
+    cells = [best[answer] for answer in range(len(preference.pop("answered_rows")))]
+    ends = {side: preference.pop(side) for side in ("lower", "upper")}
+    measure: dict[str, Any] = {
+        side: [bounds[cell] for cell in cells] for side, bounds in ends.items()
+    }
+    measure |= {"name": preference["name"], "scale": preference["scale"]}
+    if curvature := preference.pop("curvature"):
+        measure["moving"] = {"task": "time_list", "given": [curvature["risk"]], "rows": []}
+        for side in ends:
+            sums = [curvature[f"{side}_amounts"][cell] for cell in cells]
+            measure["moving"][side] = [[curvature["wealth"] + 0 * s[0], *s, 1] for s in sums]
+    del preference["mistake_prior"]
+    preference["measures"] = [measure | {"answer": preference.pop("answer")}]
+    preference["limits"] = [min(ends["lower"]), max(ends["upper"])]
 
 
 # By format and file, a function that changes the content in place into the next format's.

@@ -1,0 +1,22 @@
+// The parameters are pieces of one vector, so that constraints and priors can be data.
+int<lower=1> D;
+array[n_terms] int coefficient_at;
+array[n_cuts] int cut_at;
+array[has_sigma] int sigma_at;
+array[sum(grouping_terms)] int effect_sd_at;
+array[n_effect_partials] int effect_partial_at;
+array[n_mean_terms] int mean_coefficient_at;
+array[P] int population_sd_at;
+array[choose(P, 2)] int population_partial_at;
+array[student_t] int df_at;
+array[n_lists] int mistake_rate_at;
+
+array[D] int<lower=1, upper=5> constraint;
+vector[D] least;
+vector[D] most;
+
+matrix[D, D] prior_view;  // the combinations that the priors are about
+vector[D] prior_location;
+vector[D] prior_scale;
+vector[D] prior_df;
+matrix[D, 2] prior_shape;
