@@ -111,7 +111,7 @@ def test_power_needs_the_right_sign_and_a_fit(effect, power):
 def test_the_outcome_is_stated_for_an_average_person(write, outcome, shares):
     plan = load_plan(write(outcome=outcome, population={"mean": 0.8, "sd": 0.001}, effect=3))
     study = plan.study(plan.tasks[COARSE])
-    data = simulate(study, plan.truth, 20_000, np.random.default_rng(0)).data
+    data = simulate(study, plan.truth(plan.tasks[COARSE]), 20_000, np.random.default_rng(0)).data
     found = data["y"].value_counts(normalize=True).sort_index()
     assert found.tolist() == pytest.approx(np.diff(shares), abs=0.015)
 
@@ -129,6 +129,11 @@ def test_the_outcome_is_stated_for_an_average_person(write, outcome, shares):
         ({"sampling": {"es": 100}}, "Did you mean 'ess'?"),
         ({"tasks": {"a": {"task": "holt"}}}, "'holt' is not a task"),
         ({"tasks": {"a": {"task": "interval"}}}, "needs a task with payoffs"),
+        (
+            {"tasks": {"a": {"measures": {"b": {"task": "bret"}, "c": {"task": "bret"}}}}},
+            "a.measures.b: add its `reliability`",
+        ),
+        ({"tasks": {"a": {"task": "survey"}}}, "after a task with payoffs"),
         ({"tasks": {"a": {"task": "bret", "boxes": "n"}}}, "a number in place of 'n'"),
         (
             {"tasks": {"a": {"task": "present_bias", "sooner": 1, "later": 2, "discount": "d"}}},
@@ -152,7 +157,9 @@ def test_a_wrong_plan_gets_one_line_and_leaves_nothing(write, tmp_path, changes,
 
 def test_a_task_that_cannot_tell_people_apart_has_no_precision(write):
     plan = load_plan(write(population={"mean": 5, "sd": 0.1}))
-    rows = run_trials(plan.study(plan.tasks[COARSE]), plan.truth, plan.term, 20, [1])
+    rows = run_trials(
+        plan.study(plan.tasks[COARSE]), plan.truth(plan.tasks[COARSE]), plan.term, 20, [1]
+    )
     assert rows["status"].tolist() == ["refused"]
     assert "same choice" in rows["cause"][0]
 
@@ -160,3 +167,22 @@ def test_a_task_that_cannot_tell_people_apart_has_no_precision(write):
 def test_the_example_is_a_plan():
     plan = load_plan(ROOT / "examples" / "plans" / "risk.yaml")
     assert {plan.study(task).formula for task in plan.tasks.values()} == {"y ~ r"}
+
+
+def test_a_candidates_measures_correlate_as_their_reliabilities_say(write):
+    measures = {
+        "stake": PLAN["tasks"][EXACT] | {"reliability": 0.8},
+        "bomb": {"task": "bret", "reliability": 0.45},
+        "item": {"task": "survey", "reliability": 0.2},
+    }
+    population = {"mean": -1.5, "sd": 0.2, "scale": "log"}
+    measures["stake"]["multiple"] = 2.2
+    plan = load_plan(write(tasks={"all": {"measures": measures}}, population=population))
+    candidate = plan.tasks["all"]
+    data = simulate(
+        plan.study(candidate), plan.truth(candidate), 5000, np.random.default_rng(0)
+    ).data
+    found = data[["choice", "choice 1", "choice 2"]].corr().to_numpy()
+    assert found[0, 1:] == pytest.approx([np.sqrt(0.8 * 0.45), -np.sqrt(0.8 * 0.2)], abs=0.04)
+    # The bomb task's share of boxes is (1 - r) / (2 - r).
+    assert data["choice 1"].median() == pytest.approx(100 * (1 - 0.223) / (2 - 0.223), abs=1)

@@ -9,6 +9,7 @@ RISK = {"mean": 0.2, "sd": 0.35}
 RATE = {"mean": -1.2, "sd": 0.6, "scale": "log"}
 LOSS = {"mean": 0.5, "sd": 0.4, "scale": "log"}
 GAMBLES = {"task": "loss_aversion", "gain": 6, "loss": [1, 2, "...", 8]}
+DATES = {"sooner": 100, "later": [105, 115, "...", 215]}
 CASES = {
     "certainty": (
         {
@@ -32,6 +33,16 @@ CASES = {
     "risk staircase": ({"task": "risk_staircase"}, RISK, {}),
     "time staircase": ({"task": "time_staircase"}, RATE, {}),
     "loss aversion": (GAMBLES, LOSS, {}),
+    "curved loss aversion": (
+        GAMBLES | {"risk": "r", "wealth": 2},
+        LOSS | {"mean": 0.3, "sd": 0.3},
+        {"r": {"measure": {"task": "holt_laury"}, "population": RISK}},
+    ),
+    "present bias": (
+        DATES | {"task": "present_bias", "discount": "delta"},
+        {"mean": -0.1, "sd": 0.15, "scale": "log"},
+        {"delta": {"measure": DATES | {"task": "time_list"}, "population": RATE}},
+    ),
 }
 
 
@@ -49,7 +60,8 @@ def test_the_effect_is_recovered(case):
             "sampling": {"ess": 100},
         }
     )
-    rows = run_trials(plan.study(plan.tasks[case]), plan.truth, plan.term, 400, [1])
+    candidate = plan.tasks[case]
+    rows = run_trials(plan.study(candidate), plan.truth(candidate), plan.term, 400, [1])
     found = rows.set_index("term").loc[plan.term]
     # With exact values the standard error would be 0.05.
     assert found["sd"] < 0.1

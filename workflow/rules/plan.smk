@@ -10,8 +10,9 @@ CANDIDATES = {
     str(number): simulated_keys(PLAN.study(task))
     for number, task in enumerate(PLAN.tasks.values(), 1)
 }
+TRUTHS = dict(zip(CANDIDATES, map(PLAN.truth, PLAN.tasks.values())))
 TRIALS_STAMPS = {
-    task: stamp(f"trials/{task}", COMPILE_STAMP, keys, PLAN.truth, PLAN.term)
+    task: stamp(f"trials/{task}", COMPILE_STAMP, keys, TRUTHS[task], PLAN.term)
     for task, keys in CANDIDATES.items()
 }
 PLAN_CHUNKS = chunks_of(SETTINGS.replications or PLAN.replications)
@@ -40,7 +41,7 @@ rule trials:
         runtime=grows(15 + max(PLAN.people) // 100),
     params:
         study_keys=lambda wildcards: CANDIDATES[wildcards.task],
-        truth=PLAN.truth,
+        truth=lambda wildcards: TRUTHS[wildcards.task],
         term=PLAN.term,
     script:
         "../scripts/trials.py"

@@ -77,7 +77,7 @@ class Survey(Task):
 
     @classmethod
     def planned_keys(cls) -> dict[str, object]:
-        raise WrongKey("a plan needs a task with payoffs.", "task")
+        return super().planned_keys() | {"range": (0, 10)}
 
     @classmethod
     def recognise(cls, seen: Sighting) -> list[Hint] | None:
