@@ -5,10 +5,6 @@ from prefreg.paths import ROOT
 
 TITLE = "Replication and audit of chapter 9"
 SOURCE = "James R. Bland, Structural Bayesian Techniques for Experimental and Behavioral Economics"
-DESCRIPTION = (
-    f"Chapter 9 of {SOURCE}, refitted from the raw files: whether its printed numbers come back, "
-    "and whether its conclusions survive our corrections. Start with report.html."
-)
 
 EXAMPLES = {
     "table_9_1": "competition",

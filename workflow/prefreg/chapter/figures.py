@@ -107,4 +107,6 @@ def sensitivity_figure(fits: list[Fit]) -> Figure:
         "Diamonds are the two baselines, and each other line alters the one that it names."
     )
     x_label = "Coefficient" if example == "trust_scale" else "Marginal effect"
-    return forest_figure(list(map(ForestLine, *columns)), x_label, title, VERSIONS.values())
+    figure = forest_figure(list(map(ForestLine, *columns)), x_label, title, VERSIONS.values())
+    figure.set_figwidth(10)  # the labels are long
+    return figure
