@@ -16,6 +16,7 @@ functions {
   #include functions/population.stan
   #include functions/groups.stan
   #include functions/sampled.stan
+  #include functions/answers.stan
   #include functions/links.stan
   #include functions/node_sum.stan
   #include functions/likelihood.stan
@@ -37,9 +38,15 @@ data {
   matrix[n_mean_terms, P] in_mean;  // 1 where a term is in that preference's mean
   array[P] int<lower=0, upper=1> omits_jacobian;  // 1 for a log scale whose Jacobian is left out
 
-  // Answers: in lists with mistakes, how many rows were answered.
-  int<lower=0> n_lists;
-  vector[n_lists] answered_rows;
+  // Measures, other than exact intervals. Each has a place among the parameters of each kind, or 0.
+  int<lower=0> M;
+  array[M] int<lower=1, upper=P> measure_preference;
+  array[M] int<lower=0> loading_of;
+  array[M] int<lower=0> noise_of;
+  vector<lower=0>[M] stated_noise;  // from a stated reliability, in sds of what is measured
+  array[M] int<lower=0> error_scale_of;
+  array[M, 3] int<lower=1> careless_of;  // counted after a share that is fixed at 0
+  array[M] int<lower=0> list_rows;
 
   // Outcomes. A row says that a latent outcome lies between two bounds, which may be equal. Each
   // is a number times one of 1, the cut-points and 1 / sigma. There may be no rows at all.
@@ -58,6 +65,7 @@ data {
   int<lower=0> n_regressors;
   array[n_regressors] int<lower=1, upper=P> regressor_preference;
   array[n_regressors] int<lower=1, upper=3> regressor_form;
+  array[n_regressors] int<lower=0, upper=1> regressor_squared;
   int<lower=0, upper=1> effect_in_nodes;  // then the person's effect is the last regressor
   matrix[R, n_terms + effect_in_nodes] x;
   array[n_terms + effect_in_nodes] int<lower=0, upper=n_regressors + 1> multiplies;  // 0 for none
@@ -68,8 +76,8 @@ data {
   array[n_groupings] int<lower=1> grouping_terms;
   int<lower=0> n_effects;
   int<lower=0> n_effect_partials;
-  int<lower=0> most_pairs;  // of terms; a pair's correlation is 0, or one of the parameters
-  array[n_groupings, most_pairs] int<lower=1, upper=1 + n_effect_partials> partial_of_pair;
+  int<lower=0> most_term_pairs;  // a pair's correlation is 0, or one of the parameters
+  array[n_groupings, most_term_pairs] int<lower=1, upper=1 + n_effect_partials> partial_of_pair;
   int<lower=0> effects_per_row;
   matrix[R, effects_per_row] row_z;  // a row's design, and the effects that it multiplies
   array[effects_per_row, R] int<lower=1, upper=n_effects> row_effect;
@@ -79,6 +87,7 @@ data {
 
   #include data/parameters.stan
   #include data/nodes.stan
+  #include data/answers.stan
   #include data/preconditioner.stan
 }
 transformed data {
@@ -98,7 +107,11 @@ transformed parameters {
   vector[P] population_sd;
   vector[choose(P, 2)] population_partial;
   vector[student_t] df;
-  vector[n_lists] mistake_rate;
+  vector[n_loadings] shift;
+  vector[n_loadings] loading;
+  vector[n_noises] noise;
+  vector[n_error_scales] error_scale;
+  vector[n_careless] careless;
   real log_prior;
   {
     vector[D] theta = constrain_jacobian(centre + whitening * head(raw, D), constraint, least, most,
@@ -112,9 +125,13 @@ transformed parameters {
     population_sd = theta[population_sd_at];
     population_partial = theta[population_partial_at];
     df = theta[df_at];
-    mistake_rate = theta[mistake_rate_at];
+    shift = theta[shift_at];
+    loading = theta[loading_at];
+    noise = theta[noise_at];
+    error_scale = theta[error_scale_at];
+    careless = theta[careless_at];
     log_prior = student_t_priors(prior_view * theta, prior_location, prior_scale, prior_df)
-                + beta_priors(theta, least, most, prior_shape);
+                + beta_priors(theta, least, prior_shape);
   }
 }
 model {
@@ -170,7 +187,8 @@ model {
     (sampled_value, log_weight) = sampled_nodes(to_matrix(head(standard, n_positions), N, P),
                                                 location, population_sd, student_t, entry_stratum,
                                                 cell_lower, cell_upper);
-    sampled_regressor = regressors_at(sampled_value, regressor_preference, regressor_form);
+    sampled_regressor = regressors_at(sampled_value, regressor_preference, regressor_form,
+                                      regressor_squared);
     log_weight += log_kernel(squared_distance(sampled_value - location[entry_stratum], precision),
                              df, P);
     for (p in 1 : P) {
@@ -189,9 +207,37 @@ model {
   }
 
   // Answers, given the preferences. An exact interval needs no term: its nodes lie inside it.
-  for (m in 1 : n_lists) {
-    log_weight += logit(mistake_rate[m]) * node_mistakes[m];
-    target += answered_rows[m] * log1m(mistake_rate[m]);
+  for (m in 1 : M) {
+    int p = measure_preference[m];
+    int n = n_pairs[m];
+    int cells = n_margins[m];
+    vector[3] share = append_row(0, careless)[careless_of[m]];
+    vector[n] chance;
+    vector[n_products[m]] of_rows;
+    if (list_rows[m]) {
+      of_rows = list_chances(margin[m, 1 : cells, 1 : list_rows[m]],
+                             answered[m, 1 : list_rows[m], 1 : n_row_sets[m]],
+                             point_and_rows[m, 1 : n_products[m]],
+                             margin_against[m, 1 : n_products[m]], error_scale[error_scale_of[m]]);
+    }
+    if (noise_of[m] || stated_noise[m] > 0) {
+      array[n_points[m]] int at = point_node[m, 1 : n_points[m]];
+      real slope = loading_of[m] ? loading[loading_of[m]] : 1;
+      real noise_sd = noise_of[m] ? noise[noise_of[m]]
+                      : stated_noise[m] * abs(slope) * population_sd[p];
+      vector[n_points[m]] shown = (loading_of[m] ? shift[loading_of[m]] : 0)
+                                  + slope * (sampled ? sampled_value[at, p] : node_value[at, p]);
+      chance = list_rows[m]
+               ? to_vector(to_matrix(of_rows, n_products[m] %/% cells, cells)
+                           * cell_chances(grid_edge[m, 1 : (cells - 1)], shown, noise_sd))
+               : interval_chances(pair_bound[m], shown, pair_point[m, 1 : n], noise_sd);
+    } else {
+      chance = list_rows[m] ? of_rows : pair_careful[m, 1 : n];
+    }
+    if (max(careless_of[m]) > 1) {
+      chance = (1 - sum(share)) * chance + pair_careless[m, 1 : n] * share;
+    }
+    log_weight += log(chance + 1e-300)[node_pair[m]];
   }
 
   // Outcomes, given all of the above: the terms that every node shares, and the sum over nodes.
@@ -203,12 +249,12 @@ model {
   }
   {
     // In units of the outcome's error.
-    real noise = has_sigma ? sigma[1] : 1;
-    vector[cols(x)] beta = append_row(coefficient, tail(effect_sd, effect_in_nodes)) / noise;
+    real error_sd = has_sigma ? sigma[1] : 1;
+    vector[cols(x)] beta = append_row(coefficient, tail(effect_sd, effect_in_nodes)) / error_sd;
     vector[1 + n_cuts + has_sigma] unit = append_row(append_row(1, cut), inv(sigma));
-    vector[n_terms] beta_limit = noise * steepest ./ hypot(funnel_width[coefficient_at], coefficient);
+    vector[n_terms] beta_limit = error_sd * steepest ./ hypot(funnel_width[coefficient_at], coefficient);
     if (has_sigma) {
-      effect /= noise;
+      effect /= error_sd;
     }
     target += tangent(
         log_likelihood(

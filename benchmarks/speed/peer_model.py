@@ -23,7 +23,8 @@ def build(problem: Json) -> tuple[pm.Model, list[str]]:
     """The model, and the names of the elements of its variable `reported`."""
     preferences, outcome = problem["preferences"], problem["outcome"]
     measures = [measure for each in preferences for measure in each["measures"]]
-    plain = all(not (each["rows"] or each["moving"]) for each in measures)
+    plain = all(not (each["careless"] or each["moving"]) for each in measures)
+    plain &= not problem["squares"] and all((p["reliability"] or 1) == 1 for p in preferences)
     intercepts = all(each["is_person"] and each["columns"] == [-1] for each in problem["groupings"])
     if not (len(measures) == len(preferences) <= 2 and plain and intercepts):
         raise ValueError("the peer takes one or two preferences, each with fixed intervals")

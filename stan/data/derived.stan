@@ -1,5 +1,5 @@
 int n_positions = sampled * N * P;
-int weights_vary = sampled || n_followed || n_lists;
+int weights_vary = sampled || n_followed || M;
 int followed_terms = n_followed ? grouping_terms[n_groupings] : 0;
 
 array[n_groupings] int first_term = ones_int_array(n_groupings);

@@ -4,7 +4,6 @@ int<lower=0, upper=1> sampled;
 int<lower=1> T;
 array[n_strata] int<lower=1> stratum_first_node;
 array[n_strata] int<lower=1> stratum_nodes;
-array[n_lists] vector[T] node_mistakes;
 
 // Fixed nodes: values on the population's scale, regressors, and the rule's weights.
 matrix[sampled ? 0 : T, P] node_value;

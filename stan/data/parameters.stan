@@ -9,7 +9,15 @@ array[n_mean_terms] int mean_coefficient_at;
 array[P] int population_sd_at;
 array[choose(P, 2)] int population_partial_at;
 array[student_t] int df_at;
-array[n_lists] int mistake_rate_at;
+int<lower=0> n_loadings;
+int<lower=0> n_noises;
+int<lower=0> n_error_scales;
+int<lower=0> n_careless;
+array[n_loadings] int shift_at;
+array[n_loadings] int loading_at;
+array[n_noises] int noise_at;
+array[n_error_scales] int error_scale_at;
+array[n_careless] int careless_at;
 
 array[D] int<lower=1, upper=5> constraint;
 vector[D] least;

@@ -25,8 +25,13 @@ vector limited(vector gradient, vector limit) {
 // Totals by `index`, or nothing if `n` is 0.
 vector sum_by(vector x, array[] int index, int n) {
   vector[n] total = zeros_vector(n);
+  real run = 0;  // of neighbours with one index, kept out of memory
   for (k in 1 : (n ? rows(x) : 0)) {
-    total[index[k]] += x[k];
+    run += x[k];
+    if (k == rows(x) || index[k + 1] != index[k]) {
+      total[index[k]] += run;
+      run = 0;
+    }
   }
   return total;
 }

@@ -1,12 +1,12 @@
 // The steps of the sum over nodes. Its gradient is written out: the gradient of the log of a sum is
 // the mean of its terms' log gradients under the nodes' posterior weights.
 //
-// A cell is one row at one of its person's nodes. Cells lie row by row, as columns of `term`: the
+// A cell is one row at one of its person's nodes. Cells lie row by row, as rows of `term`: the
 // chance of the row's outcome or its log, and the log's derivatives in the lower and upper bound.
 
 matrix normal_terms(int link, matrix bound, matrix predictor, matrix regressor, int cells,
                     array[] int first_node, array[] int nodes, array[] int first_row) {
-  matrix[3, cells] term;
+  matrix[cells, 3] term;
   int cell = 0;
   for (i in 1 : size(nodes)) {
     for (r in first_row[i] : (first_row[i + 1] - 1)) {
@@ -20,9 +20,9 @@ matrix normal_terms(int link, matrix bound, matrix predictor, matrix regressor, 
         real upper_end = bound[r, 2] - eta;
         real log_p = link == NORMAL() ? normal_log_chance(lower_end, upper_end)
                      : approximate_log_chance(lower_end, upper_end);
-        term[1, cell] = log_p;
-        term[2, cell] = lower_end == upper_end ? 0 : -normal_score(link, -lower_end, log_p);
-        term[3, cell] = lower_end == upper_end ? -upper_end : normal_score(link, upper_end, log_p);
+        term[cell, 1] = log_p;
+        term[cell, 2] = lower_end == upper_end ? 0 : -normal_score(link, -lower_end, log_p);
+        term[cell, 3] = lower_end == upper_end ? -upper_end : normal_score(link, upper_end, log_p);
       }
     }
   }
@@ -37,7 +37,7 @@ real odds_of(real x) {
 // A cell's odds are its row's times its node's, which serve a run of rows with the same slopes.
 matrix logistic_terms(matrix bound, matrix predictor, matrix regressor, int cells,
                       array[] int first_node, array[] int nodes, array[] int first_row) {
-  matrix[3, cells] term;
+  matrix[cells, 3] term;
   matrix[max(nodes), 2] node_odds;
   int cell = 0;
   for (i in 1 : size(nodes)) {
@@ -59,14 +59,34 @@ matrix logistic_terms(matrix bound, matrix predictor, matrix regressor, int cell
       for (k in 1 : nodes[i]) {
         real not_below = logistic_chance_within(below * node_odds[k, 1]);
         real not_above = logistic_chance_within(above * node_odds[k, 2]);
-        term[1, cell + k] = not_below * not_above;
-        term[2, cell + k] = not_below - 1;
-        term[3, cell + k] = 1 - not_above;
+        term[cell + k, 1] = not_below * not_above;
+        term[cell + k, 2] = not_below - 1;
+        term[cell + k, 3] = 1 - not_above;
       }
       cell += nodes[i];
     }
   }
   return term;
+}
+
+// The largest log weight of each person's stratum, and the entries' weights relative to it.
+tuple(vector, vector) scaled_exp(vector log_weight, array[] int first_entry, array[] int nodes) {
+  vector[size(nodes)] largest;
+  vector[rows(log_weight)] relative;
+  real top;
+  for (i in 1 : size(nodes)) {
+    if (i == 1 || first_entry[i] != first_entry[i - 1]) {
+      top = negative_infinity();
+      for (k in first_entry[i] : (first_entry[i] + nodes[i] - 1)) {
+        top = log_weight[k] > top ? log_weight[k] : top;
+      }
+      for (k in first_entry[i] : (first_entry[i] + nodes[i] - 1)) {
+        relative[k] = log_weight[k] - top;
+      }
+    }
+    largest[i] = top;
+  }
+  return (largest, exp(relative));
 }
 
 // These two give each person's weights, population times answers times outcomes, one person after
@@ -83,49 +103,45 @@ tuple(real, vector) weights_from_logs(matrix term, vector log_weight, array[] in
     for (k in 1 : nodes[i]) {
       real total = log_weight[first_entry[i] + k - 1];
       for (r in first_row[i] : (first_row[i + 1] - 1)) {
-        total += row_copies[r] * term[1, cell + (r - first_row[i]) * nodes[i] + k];
+        total += row_copies[r] * term[cell + (r - first_row[i]) * nodes[i] + k, 1];
       }
       weight[before + k] = total;
       largest = total > largest ? total : largest;
     }
     for (k in (before + 1) : (before + nodes[i])) {
-      weight[k] = exp(weight[k] - largest);
+      weight[k] -= largest;
     }
     log_scale += person_copies[i] * largest;
     before += nodes[i];
     cell += (first_row[i + 1] - first_row[i]) * nodes[i];
   }
-  return (log_scale, weight);
+  return (log_scale, exp(weight));
 }
 
 tuple(real, vector) weights_from_chances(matrix term, vector log_weight, array[] int first_entry,
                                          array[] int nodes, array[] int first_row,
                                          array[] int person_copies, array[] int row_copies) {
   vector[sum(nodes)] weight;
-  vector[max(nodes)] stratum_weight;
-  real largest = 0;
+  vector[size(nodes)] largest;
+  vector[rows(log_weight)] scaled;
+  (largest, scaled) = scaled_exp(log_weight, first_entry, nodes);
   real log_scale = 0;
   int before = 0;
   int cell = 0;
   for (i in 1 : size(nodes)) {
-    if (i == 1 || first_entry[i] != first_entry[i - 1]) {
-      largest = max(segment(log_weight, first_entry[i], nodes[i]));
-      for (k in 1 : nodes[i]) {
-        stratum_weight[k] = exp(log_weight[first_entry[i] + k - 1] - largest);
-      }
-    }
-    log_scale += person_copies[i] * largest;
+    int factors = 0;
+    log_scale += person_copies[i] * largest[i];
     for (k in 1 : nodes[i]) {
-      weight[before + k] = stratum_weight[k];
+      weight[before + k] = scaled[first_entry[i] + k - 1];
     }
     for (r in first_row[i] : (first_row[i + 1] - 1)) {
       for (copy in 1 : row_copies[r]) {
-        real total = 0;
         for (k in 1 : nodes[i]) {
-          weight[before + k] *= term[1, cell + k];
-          total += weight[before + k];
+          weight[before + k] *= term[cell + k, 1];
         }
-        if (total < 1e-40) {  // a long panel would underflow
+        factors += 1;
+        if (factors % 16 == 0) {  // a long panel would underflow
+          real total = sum(segment(weight, before + 1, nodes[i]));
           weight[(before + 1) : (before + nodes[i])] /= total;
           log_scale += person_copies[i] * log(total);
         }
@@ -147,16 +163,20 @@ tuple(real, vector, vector) sum_weights(vector weight, int n_entries, array[] in
   real product = 1;  // of sums not yet in `value`: one logarithm serves many people
   int before = 0;
   for (i in 1 : size(nodes)) {
-    real total = sum(segment(weight, before + 1, nodes[i]));
-    if (person_copies[i] == 1 && product > 1e-200 && product < 1e200) {
+    real total = 0;
+    for (k in (before + 1) : (before + nodes[i])) {
+      total += weight[k];
+    }
+    if (person_copies[i] == 1 && total > 1e-50 && product > 1e-200 && product < 1e200) {
       product *= total;
     } else {
       value += person_copies[i] * log(total) + log(product);
       product = 1;
     }
     factor[i] = person_copies[i] / total;
+    real own_factor = factor[i];
     for (k in 1 : nodes[i]) {
-      d_log_weight[first_entry[i] + k - 1] += factor[i] * weight[before + k];
+      d_log_weight[first_entry[i] + k - 1] += own_factor * weight[before + k];
     }
     before += nodes[i];
   }
@@ -177,13 +197,13 @@ matrix row_gradients(matrix term, vector weight, vector factor, matrix regressor
       real d_lower = 0;
       real d_upper = 0;
       for (k in 1 : nodes[i]) {
-        d_lower += weight[before + k] * term[2, cell + k];
-        d_upper += weight[before + k] * term[3, cell + k];
+        d_lower += weight[before + k] * term[cell + k, 2];
+        d_upper += weight[before + k] * term[cell + k, 3];
       }
       for (h in 1 : H) {
         real d_slope = 0;
         for (k in 1 : nodes[i]) {
-          d_slope -= weight[before + k] * (term[2, cell + k] + term[3, cell + k])
+          d_slope -= weight[before + k] * (term[cell + k, 2] + term[cell + k, 3])
                      * regressor[first_node[i] + k - 1, h];
         }
         d_row[r, 1 + h] = scale * d_slope;
@@ -209,7 +229,7 @@ vector regressor_gradient(matrix term, vector weight, vector factor, matrix pred
     for (r in first_row[i] : (first_row[i + 1] - 1)) {
       for (k in first_node[i] : (first_node[i] + nodes[i] - 1)) {
         cell += 1;
-        real d_eta = -factor[i] * row_copies[r] * weight[k] * (term[2, cell] + term[3, cell]);
+        real d_eta = -factor[i] * row_copies[r] * weight[k] * (term[cell, 2] + term[cell, 3]);
         for (h in 1 : H) {
           gradient[k, h] += d_eta * predictor[r, 1 + h];
         }
@@ -228,7 +248,7 @@ tuple(real, vector, matrix, vector) sum_over_nodes(
   for (i in 1 : size(nodes)) {
     cells += nodes[i] * (first_row[i + 1] - first_row[i]);
   }
-  matrix[3, cells] term = link == LOGISTIC()
+  matrix[cells, 3] term = link == LOGISTIC()
       ? logistic_terms(bound, predictor, regressor, cells, first_node, nodes, first_row)
       : normal_terms(link, bound, predictor, regressor, cells, first_node, nodes, first_row);
 

@@ -12,12 +12,12 @@ real student_t_priors(vector x, data vector location, data vector scale, data ve
   return total;
 }
 
-// Beta densities between the bounds. An LKJ prior factorises into these on partial correlations.
-real beta_priors(vector x, data vector least, data vector most, data matrix shape) {
+// Beta densities from `least` to 1. An LKJ prior factorises into these on partial correlations.
+real beta_priors(vector x, data vector least, data matrix shape) {
   real total = 0;
   for (i in 1 : rows(x)) {
     if (shape[i, 1] != 1 || shape[i, 2] != 1) {
-      total += (shape[i, 1] - 1) * log(x[i] - least[i]) + (shape[i, 2] - 1) * log(most[i] - x[i]);
+      total += (shape[i, 1] - 1) * log(x[i] - least[i]) + (shape[i, 2] - 1) * log1m(x[i]);
     }
   }
   return total;

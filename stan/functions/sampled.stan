@@ -31,12 +31,16 @@ tuple(matrix, vector) sampled_nodes(matrix position, matrix location, vector spr
 }
 
 // What enters the formula. The forms are: 1 the value itself, 2 its exponential, 3 one less that.
-matrix regressors_at(matrix value, array[] int preference, array[] int form) {
+matrix regressors_at(matrix value, array[] int preference, array[] int form,
+                     array[] int squared) {
   matrix[rows(value), size(form)] regressor;
   for (h in 1 : size(form)) {
     for (k in 1 : rows(value)) {
       real z = value[k, preference[h]];
       regressor[k, h] = form[h] == 1 ? z : form[h] == 2 ? exp(z) : 1 - exp(z);
+      if (squared[h]) {
+        regressor[k, h] = square(regressor[k, h]);
+      }
     }
   }
   return regressor;

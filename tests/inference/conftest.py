@@ -5,10 +5,13 @@ import pytest
 
 from prefreg.model.estimand import Estimand
 from prefreg.model.problem import (
+    Careless,
     Effect,
     Grouping,
     ListRows,
+    Loading,
     Measure,
+    NoiseScale,
     Outcome,
     Preference,
     Prior,
@@ -22,6 +25,24 @@ EDGES = {
     "log": [0, 0.3, 0.7, 1.2, 2.5, np.inf],
     "log1m": [-np.inf, -2, -0.5, 0.2, 0.6, 1],
 }
+SCALE = NoiseScale(prior=Prior(), least=0.05, start=0.3)
+SHARE = Prior(scale=np.inf, shapes=(2, 20))
+
+
+def _second_measure(value, rng):
+    """On a log scale, with its own shift, loading and noise. The first person lacks it."""
+    edges = np.array(EDGES["log"])
+    cell = np.searchsorted(edges, np.exp(rng.normal(0.8 * value - 0.4, 0.4))) - 1
+    seen, answer = np.unique(np.r_[-1, cell[1:]], return_inverse=True)
+    return Measure(
+        name="other",
+        scale="log",
+        answer=answer,
+        lower=np.where(seen < 0, 0, edges[seen]),
+        upper=np.where(seen < 0, np.inf, edges[seen + 1]),
+        noise=SCALE,
+        loading=Loading(shift_prior=Prior(), loading_prior=Prior(), centre=None, start=(-0.4, 0.8)),
+    )
 
 
 def _preference(name, female, rng, scale="identity", regressor="natural", edges=None, **keys):
@@ -31,20 +52,37 @@ def _preference(name, female, rng, scale="identity", regressor="natural", edges=
     natural = {"identity": value, "log": np.exp(value), "log1m": 1 - np.exp(value)}[scale]
     edges = np.array(edges or EDGES[scale], float)
     seen, answer = np.unique(np.searchsorted(edges, natural) - 1, return_inverse=True)
-    rows = None
+    rows = careless = None
     if keys.pop("mistakes", False):
         choices = np.where(np.arange(len(edges) - 2) < seen[:, None], 1, -1)
         choices[0, -2:] = 1, 0  # someone switches back, and leaves a row blank
-        rows = ListRows(cutoffs=edges[1:-1], choices=choices, mistake_prior=Prior(scale=0.2))
-    task = Measure(
-        name="task", scale=scale, answer=answer, lower=edges[seen], upper=edges[seen + 1], rows=rows
-    )
+        rows = ListRows(cutoffs=edges[1:-1], choices=choices, scale=SCALE)
+        coins = 0.5 ** np.abs(choices).sum(axis=1, keepdims=True)
+        careless = Careless(kinds=["random"], chances=coins, priors=[SHARE])
+    if keys.pop("careless", False):
+        chances = np.c_[seen == 0, seen == len(edges) - 2, 0 * seen + 1 / (len(edges) - 1)]
+        careless = Careless(kinds=["low", "high", "random"], chances=chances, priors=[SHARE] * 3)
+    second = keys.pop("second", False)
+    measures = [
+        Measure(
+            name="task",
+            scale=scale,
+            answer=answer,
+            lower=edges[seen],
+            upper=edges[seen + 1],
+            rows=rows,
+            careless=careless,
+            noise=SCALE if second else None,
+        )
+    ]
+    if second:
+        measures.append(_second_measure(value, rng))
     preference = Preference(
         name=name,
         scale=scale,
         regressor=regressor,
         term=name,
-        measures=[task],
+        measures=measures,
         limits=(edges[0], edges[-1]),
         mean=Regression(
             terms=["Intercept", "female"], x=np.c_[female**0, female], priors=[Prior()] * 2
@@ -112,6 +150,9 @@ def _simulated(
     if keys.pop("interaction", False):
         columns["r:x"] = columns["x"]
         multiplies.append(0)
+    if keys.get("squares"):
+        columns["I(r**2)"] = np.ones(len(person))
+        multiplies.append(len(made))
     if "ordered" not in family:
         columns["Intercept"] = np.ones(len(person))
         multiplies.append(-1)

@@ -1,6 +1,7 @@
 """The Stan program's log density against SciPy's distributions and adaptive quadrature."""
 
 import shutil
+from collections import defaultdict
 from dataclasses import replace
 from itertools import pairwise
 
@@ -33,10 +34,17 @@ CASES = {
     "no Jacobian": {"preferences": [{"scale": "log", "jacobian": False}]},
     "Student-t": {"df_prior": Prior()},
     "mistakes": {"preferences": [MISTAKES]},
+    "careless answers": {"preferences": [{"careless": True, "scale": "log1m"}]},
+    "a stated reliability": {"family": "linear", "preferences": [{"reliability": 0.6}]},
+    "noise and heavy tails": {"df_prior": Prior(), "preferences": [{"reliability": 0.8}]},
+    "two measures, one careless": {"preferences": [{"second": True, "careless": True}]},
+    "a square": {"squares": [0]},
     "repeated rows and an interaction": {"rounds": 6, "interaction": True, "people": 6},
     "covariates in millions": {"unit": 1e6},
 }
 HOSTILE = {
+    "a list with next to no errors": ({"preferences": [MISTAKES]}, {"error_scale(r)": 0.051}),
+    "next to no noise": ({"preferences": [{"second": True}]}, {"noise(r,task)": 0.06}),
     "intervals far in a tail": ({"family": "probit"}, {"mean(r)": -20, "sd(r)": 0.5}),
     "a narrow population": ({}, {"mean(r)": 2, "mean(r):female": 0, "sd(r)": 0.03}),
     "degrees of freedom near 1": ({"df_prior": Prior()}, {"df": 0.9}),
@@ -50,9 +58,11 @@ def log_prior(problem, named):
     priors = dict(zip(problem.regression.terms, problem.regression.priors, strict=True))
     priors |= {name: problem.outcome.cutpoint_prior for name in named if name.startswith("cut")}
     priors |= {"mean(r)": Prior(), "mean(r):female": Prior(), "sd(r)": Prior(df=3)}
-    priors |= {"sigma": Prior(), "df": Prior(), "mistakes(r)": Prior(scale=0.2)}
+    priors = defaultdict(Prior, priors)
     return sum(
-        stats.t.logpdf(value, min(priors[name].df, 1e12), scale=priors[name].scale)
+        stats.beta.logpdf(value, 2, 20)
+        if name.startswith("careless")
+        else stats.t.logpdf(value, min(priors[name].df, 1e12), scale=priors[name].scale)
         for name, value in named.items()
     )
 
@@ -78,10 +88,39 @@ def log_outcome(outcome, row, eta, named):
     return np.log(special.expit(high) - special.expit(low))
 
 
+def on_scale(task, natural):
+    return {"identity": natural, "log": np.log(natural), "log1m": np.log(1 - natural)}[task.scale]
+
+
+def interval_of(task, person):
+    answer = task.answer[person]
+    return sorted(on_scale(task, np.array([task.lower[answer], task.upper[answer]])))
+
+
+def answer_chance(preference, task, person, z, named):
+    label = f"r,{task.name}" if len(preference.measures) > 1 else "r"
+    shown = named.get(f"shift({label})", 0) + named.get(f"loading({label})", 1) * z
+    stated = named["sd(r)"] * np.sqrt(1 / (preference.reliability or 1) - 1)
+    noise, (low, high) = named.get(f"noise({label})", stated), interval_of(task, person)
+    if task.rows:
+        choices, errors = task.rows.choices[task.answer[person]], np.linspace(-7, 7, 141)
+        margins = (shown + noise * errors)[:, None] - task.rows.cutoffs
+        rows = special.expit(choices * margins / named[f"error_scale({label})"])[:, choices != 0]
+        chance = np.average(rows.prod(axis=1), weights=np.exp(-(errors**2) / 2))
+    elif noise:
+        chance = np.exp(log_normal_mass((low - shown) / noise, (high - shown) / noise))
+    else:
+        chance = low <= z <= high
+    if not task.careless:
+        return chance
+    shares = np.array([named[f"careless({label}):{kind}"] for kind in task.careless.kinds])
+    return (1 - shares.sum()) * chance + shares @ task.careless.chances[task.answer[person]]
+
+
 def log_person(problem, person, named):
     (preference,), regression = problem.preferences, problem.regression
     mean = named["mean(r)"] + named["mean(r):female"] * preference.mean.x[person, 1]
-    sd, df, rate = named["sd(r)"], named.get("df"), named.get("mistakes(r)", 0)
+    sd, df, first = named["sd(r)"], named.get("df"), preference.measures[0]
     at_centre = stats.t.logpdf(0, df or 1e12, scale=sd)
     coefficients = np.array([named[term] for term in regression.terms])
 
@@ -91,24 +130,16 @@ def log_person(problem, person, named):
         square = ((z - mean) / sd) ** 2
         total = at_centre - ((df + 1) * np.log1p(square / df) if df else square) / 2
         for row in np.flatnonzero(problem.outcome.person == person):
-            x = regression.x[row] * np.where(np.array(problem.multiplies) == 0, regressor, 1)
+            x = regression.x[row] * regressor ** (1.0 + np.array(problem.multiplies))
             total += log_outcome(problem.outcome, row, x @ coefficients, named)
+        for task in preference.measures:
+            total += np.log(answer_chance(preference, task, person, z, named))
         return total + (0 if preference.jacobian else z)
 
-    terms = []
-    (task,) = preference.measures
-    answer = task.answer[person]
-    edges = [task.lower[answer], task.upper[answer]]
-    if task.rows:
-        edges = [-np.inf, *task.rows.cutoffs, np.inf]
-    for ends in map(np.array, pairwise(edges)):
-        wrong = rows = 0
-        if task.rows:
-            choices = task.rows.choices[answer]
-            wrong = (choices == np.where(task.rows.cutoffs <= ends[0], -1, 1)).sum()
-            rows = np.abs(choices).sum()
-        ends = {"identity": ends, "log": np.log(ends), "log1m": np.log(1 - ends)}
-        low, high = sorted(ends[preference.scale])
+    terms, edges = [], interval_of(first, person)
+    if first.careless or first.noise or preference.reliability:
+        edges = np.unique([-np.inf, *edges, np.inf])
+    for low, high in pairwise(edges):
         if not df:
             nearest = np.clip(mean, low, high)
             low, high = max(low, nearest - 50 * sd), min(high, nearest + 50 * sd)
@@ -119,7 +150,7 @@ def log_person(problem, person, named):
             integrate.quad(lambda z, top=top: np.exp(log_integrand(z) - top), *part, epsrel=1e-7)[0]
             for part in ((low, peak), (peak, high))
         )
-        terms.append(top + np.log(mass * rate**wrong * (1 - rate) ** (rows - wrong)))
+        terms.append(top + np.log(mass))
     return special.logsumexp(terms)
 
 
@@ -169,6 +200,15 @@ def test_the_integrated_density_is_scipys(simulated, tmp_path, keys, stated):
     expected = [log_posterior(problem, tuning.joint.layout, tuning.width, point) for point in free]
     found = stan_density(tuning, raw, tmp_path)[0]
     assert np.diff(found) == pytest.approx(np.diff(expected), abs=1e-3)
+
+
+def test_a_list_with_noise_too_is_scipys_to_within_its_grid(simulated, tmp_path):
+    problem = simulated(people=4, preferences=[MISTAKES | {"reliability": 0.7}])
+    tuning, raw = tuning_at(problem)
+    free = tuning.centre + raw @ tuning.whitening.T
+    expected = [log_posterior(problem, tuning.joint.layout, tuning.width, point) for point in free]
+    found = stan_density(tuning, raw, tmp_path)[0]
+    assert np.diff(found) == pytest.approx(np.diff(expected), abs=0.005)
 
 
 def test_a_linear_panel_with_slopes_and_sessions_is_multivariate_normal(simulated, tmp_path):
@@ -225,6 +265,9 @@ GRADIENTS = {
     **{f"{case}, integrated": (keys, FIXED) for case, keys in CASES.items()},
     **{f"{case}, sampled": (keys, SAMPLED) for case, keys in CASES.items() if case != "mistakes"},
     "two preferences": ({"preferences": [MISTAKES, {"scale": "log"}], "df_prior": Prior()}, FIXED),
+    "a noisy list, sampled": ({"preferences": [MISTAKES | {"second": True}]}, SAMPLED),
+    "careless twice, sampled": ({"preferences": [{"careless": True}] * 2}, SAMPLED),
+    "groups, careless": (GROUPED | {"preferences": [{"careless": True}], "squares": [0]}, FOLLOW),
     "three preferences": ({"preferences": [{}, {"scale": "log"}, {}], "people": 6}, SAMPLED),
     "effect in the nodes": (PANEL | {"shared": {"session": 3}}, IN_NODES),
     "a long panel": ({"rounds": 400, "people": 3, "effect_sd": 1}, FIXED),

@@ -8,11 +8,12 @@ import numpy as np
 from prefreg.inference.arrays import spaced
 from prefreg.inference.draws import Draws
 from prefreg.inference.engine import Engine, Stretch
+from prefreg.inference.envelope import envelopes_from
 from prefreg.inference.funnel import Funnel, most_normal_width
 from prefreg.inference.individuals import draw_individuals
 from prefreg.inference.joint import Joint
 from prefreg.inference.methods import Method, sampled_effects
-from prefreg.inference.quadrature import build_rule, envelopes_from, even_density
+from prefreg.inference.quadrature import build_rule, even_density
 from prefreg.inference.refinement import CHECK_DRAWS, refine, starting_density
 from prefreg.inference.sampled_nodes import sampled_rule
 from prefreg.inference.start import rough_estimate, typical_values
@@ -101,7 +102,7 @@ def rough_tuning(joint: Joint, method: Method) -> Tuning:
     else:
         start = Draws(joint, centring, theta, np.empty((1, 0)), np.empty((1, 0)))
         # Generous, since the mode may be far from the start.
-        envelopes = [replace(each, widest=3 * each.widest) for each in envelopes_from(start)]
+        envelopes = [each.widened() for each in envelopes_from(start)]
         rule = build_rule(joint, envelopes, density)
     width = np.full(joint.layout.size, np.inf)
     unit = np.sqrt(np.where(np.diag(precision) > 0, np.diag(precision), 1))

@@ -10,7 +10,7 @@ from prefreg.inference.quadrature import Rule
 from prefreg.model.estimand import Estimand
 from prefreg.model.problem import Effect, Floats, Ints, Outcome, Problem, Setting
 
-_AT_ONCE = 4_000_000  # people times draws
+_AT_ONCE = 4_000_000  # people, or nodes, times draws
 
 
 def estimands(problem: Problem) -> dict[str, Estimand]:
@@ -28,7 +28,8 @@ def marginal_effects(rule: Rule, draws: Draws, rng: np.random.Generator) -> dict
     weights = masks / masks.sum(axis=1, keepdims=True)
     by_row = [s.x for e in effects for s in (e.before, e.after) if len(s.x) == count]
     rows = DistinctRows(joint, masks.T, *by_row)
-    parts = np.array_split(np.arange(len(draws)), -(-len(draws) * len(joint.people) // _AT_ONCE))
+    size = len(draws) * max(len(joint.people), len(rule.log_weight) * bool(joint.answer_models))
+    parts = np.array_split(np.arange(len(draws)), min(-(-size // _AT_ONCE), len(draws)))
     totals = np.dstack(
         [
             _averages(draw_individuals(rule, draws.take(part), rng).recentred(), rows, weights)
@@ -93,8 +94,11 @@ class _Counterfactuals:
         if effect.kind == "derivative":
             x = self._set(np.zeros_like(self.x), effect.after)
             return self.individuals.predictor(self.rows, x, self.regressors, constant=0)
-        x = self.x * self.joint.role[1 + effect.preference]
-        return self.joint.predictor(self.theta, x, [np.ones(1)] * len(self.regressors))
+        joint, p = self.joint, effect.preference
+        count, zero = len(joint.problem.preferences), np.zeros(1)
+        changes = [zero + (each == p) for each in range(count)]
+        changes += [2 * self.regressors[p] if each == p else zero for each in joint.problem.squares]
+        return joint.predictor(self.theta, self.x * ~joint.role[0], changes)
 
     def _set(self, x: Floats, setting: Setting) -> Floats:
         if not setting.columns:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from prefreg.inference.answers import mistakes_at
 from prefreg.inference.arrays import starts
 from prefreg.inference.centring import prior_precision
 from prefreg.inference.draws import Draws
@@ -22,8 +21,11 @@ class Batch:
     Log densities broadcast to (nodes, people, draws), and omit what is constant in each draw.
     """
 
-    def __init__(self, rule: Rule, draws: Draws, people: Ints, node: Ints) -> None:
-        self.joint, self.rule, self.draws = draws.joint, rule, draws
+    def __init__(
+        self, rule: Rule, draws: Draws, people: Ints, node: Ints, answers: list[tuple[Floats, Ints]]
+    ) -> None:
+        """`answers` has each measure's log chances at fixed nodes, and each node's row of them."""
+        self.joint, self.rule, self.draws, self._answers = draws.joint, rule, draws, answers
         self.people, self.node = people, node  # (nodes, people), into the rule
         # Of shape (preferences, nodes, people, draws or 1), with any effect in the nodes last.
         self.values, self._log_step = rule.values[:, node, None], rule.log_weight[node, None]
@@ -32,18 +34,21 @@ class Batch:
 
     def log_choice(self) -> Floats:
         """The nodes' log weights, given the tasks alone."""
-        joint, layout, theta = self.joint, self.joint.layout, self.draws.theta
+        joint = self.joint
         member = number = np.arange(len(self.people))
         if self.rule.cells is None:
             _, member, number = np.unique(joint.stratum[self.people], True, True)
         people, values = self.people[member], self.values[:, :, member]
         weights = self._log_population(people, values) + self._log_step[:, member]
-        for p, preference in enumerate(joint.problem.preferences):
-            for at in layout.of("mistake_rate", p):
-                answer = np.tile(preference.measures[0].answer[people], len(weights))
-                wrong = mistakes_at(joint.problem, p, answer, values.reshape(len(values), -1))
-                log_odds = np.log(theta[:, at] / (1 - theta[:, at]))
-                weights += wrong.reshape(len(weights), -1, 1) * log_odds
+        for table, pair in self._answers:
+            weights += table[pair[self.node[:, member]]]
+        for model in joint.answer_models if self.rule.cells is not None else ():
+            answer = np.tile(model.measure.answer[people], len(weights))
+            at = values.reshape(len(values), len(answer), -1)
+            careless = self.rule.careless[model.p, self.node].ravel()
+            weights += model.log_chance(self.draws.theta, answer, at, careless).reshape(
+                weights.shape
+            )
         return weights if len(member) == 1 else weights[:, number]
 
     def log_outcomes(self, standard: Floats | None = None) -> Floats:
@@ -121,13 +126,17 @@ def person_effects(
 
 def batches(rule: Rule, draws: Draws) -> Iterator[Batch]:
     """Everyone once."""
-    joint = draws.joint
+    joint, member = draws.joint, draws.joint.pattern_member.repeat(rule.counts)
+    answers = [
+        model.table(draws.theta, member, rule.values, rule.careless[model.p])
+        for model in (joint.answer_models if rule.cells is None else ())
+    ]
     order = np.argsort(joint.stratum, kind="stable")
     counts = rule.counts[joint.pattern[order]]
     for count in np.unique(counts):
         for people in split(joint, order[counts == count], int(count) * len(draws)):
             first = rule.first[joint.pattern[people]]
-            yield Batch(rule, draws, people, first + np.arange(count)[:, None])
+            yield Batch(rule, draws, people, first + np.arange(count)[:, None], answers)
 
 
 def split(joint: Joint, people: Ints, numbers_per_row: int) -> list[Ints]:

@@ -158,6 +158,8 @@ def _quantities(tuning: Tuning, draws: Draws, rng: np.random.Generator) -> dict[
     layout = tuning.joint.layout
     names = [parameter.name for parameter in layout.parameters]
     parameters = dict(zip(names, layout.reported(draws.theta).T, strict=True))
+    for model in tuning.joint.answer_models:
+        parameters |= model.derived(draws.theta)
     return parameters | marginal_effects(tuning.rule, draws, rng)
 
 

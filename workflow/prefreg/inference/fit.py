@@ -132,9 +132,9 @@ def _advice(faults: dict[str, str], attempts: int) -> str:
 
 
 def _measures(result: Attempt) -> dict[str, Any]:
-    layout = result.tuning.joint.layout
-    others = {p.name for p in layout.parameters if p.piece != "coefficient"}
-    headline = [ess for name, ess in result.ess.items() if name not in others]
+    problem = result.tuning.joint.problem
+    wanted = {*problem.regression.terms, *estimands(problem)}
+    headline = [ess for name, ess in result.ess.items() if name in wanted]
     return {
         "method": "sampled" if result.tuning.method.sampled else "integrated",
         "chains": result.run.raw.shape[1],
@@ -152,10 +152,11 @@ def _posterior(result: Attempt, diagnostics: Diagnostics) -> Posterior:
     parameters = result.tuning.joint.layout.parameters
     coefficients = {p.name: rest.pop(p.name) for p in parameters if p.piece == "coefficient"}
     others = {p.name: rest.pop(p.name) for p in parameters if p.piece != "coefficient"}
+    records = estimands(result.tuning.joint.problem)
+    others |= {name: rest.pop(name) for name in list(rest) if name not in records}
     stats = {name: values.T for name, values in result.run.stats.items()}
     stats["diverging"] = stats["diverging"].astype(bool)
     log_prior = stats.pop("log_prior")
-    records = estimands(result.tuning.joint.problem)
     return Posterior(diagnostics, coefficients, others, rest, stats, log_prior, estimands=records)
 
 

@@ -7,9 +7,10 @@ person's preferences afterwards. Draws run along the last axis of every result.
 import numpy as np
 
 from prefreg.families import Family
+from prefreg.inference.answers import AnswerModel
 from prefreg.inference.arrays import distinct, expand, starts
 from prefreg.inference.layout import ParameterLayout
-from prefreg.model.parameters import ordered_groupings
+from prefreg.model.parameters import all_measures, ordered_groupings
 from prefreg.model.problem import Floats, Ints, Outcome, Problem
 from prefreg.model.scales import to_regressor
 
@@ -28,12 +29,12 @@ class Joint:
         preferences, outcome = problem.preferences, self.outcome
         # Whether every row is an exact observation with a normal error.
         self.is_linear = not outcome.kind.categorical and (outcome.lower == outcome.upper).all()
-        # Row 0 marks the plain columns of the design, and row 1 + p those of preference p.
-        self.role = np.arange(-1, len(preferences))[:, None] == np.array(problem.multiplies)
         self.heavy_tailed = [
             bool(problem.df_prior) or (each.scale != "identity" and each.regressor == "natural")
-            for each in preferences
+            for each in [*preferences, *(preferences[p] for p in problem.squares)]
         ]
+        # Row 0 marks the plain columns of the design, and row 1 + h those of regressor h.
+        self.role = np.arange(-1, len(self.heavy_tailed))[:, None] == np.array(problem.multiplies)
 
         self.groupings = ordered_groupings(problem)
         self.person_grouping = next((each for each in self.groupings if each.is_person), None)
@@ -42,6 +43,8 @@ class Joint:
         self.first_effect = np.r_[0, np.cumsum(sizes)]
         self.shared_effects = int(self.first_effect[len(self.shared_groupings)])
 
+        measures = [AnswerModel(problem, self.layout, m) for m in range(len(all_measures(problem)))]
+        self.answer_models = [each for each in measures if not each.is_exact]
         self.rows = DistinctRows(self, self.outcome.lower, self.outcome.upper)
         nothing = np.zeros((len(self.people), 1))
         answers = [measure.answer for p in preferences for measure in p.measures]
@@ -57,8 +60,9 @@ class Joint:
         return kind(self.outcome, cuts, theta.T[at["sigma"]].prod(axis=0))
 
     def regressors(self, values: Floats) -> list[Floats]:
-        """Each preference's regressor, from values of shape (preferences, ...)."""
-        return [to_regressor(p, values[at]) for at, p in enumerate(self.problem.preferences)]
+        """Every regressor, from values of shape (preferences, ...)."""
+        own = [to_regressor(p, values[at]) for at, p in enumerate(self.problem.preferences)]
+        return own + [own[p] ** 2 for p in self.problem.squares]
 
     def predictor(self, theta: Floats, x: Floats, regressors: list[Floats]) -> Floats:
         """The rows' linear predictor, without group effects. Regressors are (..., rows, draws)."""

@@ -9,6 +9,7 @@ from scipy.special import expit, logit
 from prefreg.inference.funnel import Funnel
 from prefreg.model.parameters import (
     Piece,
+    all_measures,
     correlated_pairs,
     ordered_groupings,
     parameters_of,
@@ -49,7 +50,7 @@ class ParameterLayout:
         self.prior_view = self._prior_view(problem)
 
     def of(self, piece: Piece, owner: int) -> Ints:
-        """Where one preference's, or one grouping's, part of a piece is."""
+        """Where one preference's, grouping's or measure's part of a piece is."""
         return self.at[piece][self._owner[self.at[piece]] == owner]
 
     def constrain(self, free: Floats, width: Floats) -> Floats:
@@ -128,4 +129,7 @@ class ParameterLayout:
                 view[at[regression.terms.index("Intercept")], at] = regression.centre
         if problem.regression.centre is not None:
             view[np.ix_(self.at["cut"], self.at["coefficient"])] = -problem.regression.centre
+        for m, (_, measure) in enumerate(all_measures(problem)):
+            if measure.loading and measure.loading.centre is not None:
+                view[self.of("shift", m), self.of("loading", m)] = measure.loading.centre
         return view

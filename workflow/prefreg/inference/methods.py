@@ -27,7 +27,10 @@ def methods_to_try(joint: Joint, asked: str) -> list[Method]:
     count, long = len(problem.preferences), joint.rows.per_person.mean() > _LONG_PANEL
     # Continuous outcomes can fix a person's level so precisely that no node lies close to it.
     precise = bool(person) and not joint.outcome.kind.categorical
-    integrated = [Method(follow=precise and count > 0)]
+    # So can any outcome, beside nodes that span a population. But effects that followed a huge
+    # regressor would leave their own population behind.
+    wide = bool(person and joint.answer_models) and not any(joint.heavy_tailed)
+    integrated = [Method(follow=(precise and count > 0) or wide)]
     one_effect = person and len(person.columns) == 1
     if one_effect and count < MOST_INTEGRATED and not (long or precise or asked == "sampled"):
         integrated.insert(0, Method(effect_in_nodes=True))

@@ -8,7 +8,8 @@ import pandas as pd
 from prefreg.inference.arrays import spaced
 from prefreg.inference.batches import batches
 from prefreg.inference.draws import Draws
-from prefreg.inference.quadrature import build_rule, envelopes_from
+from prefreg.inference.envelope import envelopes_from
+from prefreg.inference.quadrature import build_rule
 from prefreg.inference.refinement import cells
 from prefreg.inference.tuning import Tuning
 from prefreg.model.problem import Floats, Ints

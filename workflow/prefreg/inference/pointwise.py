@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from prefreg.inference.arrays import spaced
 from prefreg.inference.batches import batches, log_sum
 from prefreg.inference.draws import Draws
+from prefreg.inference.envelope import envelopes_from
 from prefreg.inference.joint import Joint
-from prefreg.inference.quadrature import build_rule, envelopes_from, even_density, normal_rule
+from prefreg.inference.quadrature import build_rule, even_density, normal_rule
 from prefreg.inference.refinement import cells
 from prefreg.inference.tuning import Tuning
 from prefreg.model.problem import Floats, Ints

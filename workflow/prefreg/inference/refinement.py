@@ -8,8 +8,9 @@ import numpy as np
 
 from prefreg.inference.batches import batches, log_sum
 from prefreg.inference.draws import Draws
+from prefreg.inference.envelope import envelopes_from
 from prefreg.inference.joint import Joint
-from prefreg.inference.quadrature import Rule, build_rule, envelopes_from, even_density
+from prefreg.inference.quadrature import Rule, build_rule, density_class, even_density
 from prefreg.model.problem import Floats
 
 CHECK_DRAWS = 32
@@ -33,7 +34,7 @@ def refine(draws: Draws, density: list[Floats], allowed: float) -> tuple[Rule, l
     joint, envelopes = draws.joint, envelopes_from(draws)
     density = [by_answer.copy() for by_answer in density]
     share = allowed / max(len(density), 1)
-    dimensions = [(p.measures[0].answer, MOST_DENSITY) for p in joint.problem.preferences]
+    dimensions = [(density_class(p), MOST_DENSITY) for p in joint.problem.preferences]
     dimensions.append((0 * joint.people, MOST_EFFECT_DENSITY))
     while True:
         rule = build_rule(joint, envelopes, density)

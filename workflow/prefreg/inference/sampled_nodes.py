@@ -2,22 +2,25 @@
 
 import numpy as np
 
-from prefreg.inference.answers import bounds_at
+from prefreg.inference.answers import FAR
 from prefreg.inference.draws import Draws
 from prefreg.inference.joint import Joint
 from prefreg.inference.quadrature import Rule
+from prefreg.inference.support import cells_of
 from prefreg.model.problem import Floats, Ints
-
-FAR = 1e30  # stands for infinity where autodiff would multiply that by zero
 
 
 def sampled_rule(joint: Joint) -> Rule:
-    """A node in the intervals of each pattern of answers."""
-    problem, member = joint.problem, joint.pattern_member
-    measures = [preference.measures[0] for preference in problem.preferences]
-    cells = [bounds_at(problem, each, each.answer[member], np.empty(0)) for each in measures]
-    ends = np.clip(cells, -FAR, FAR).swapaxes(0, 1)
-    return Rule(np.ones_like(member), np.empty((0, len(member))), np.zeros(len(member)), ends)
+    """A node in each combination of the cells that a pattern of answers allows."""
+    pattern = np.arange(len(joint.pattern_member))
+    ends, careless = np.empty((2, 0, len(pattern))), np.empty((0, len(pattern)), bool)
+    for p in range(len(joint.problem.preferences)):
+        cells = cells_of(joint, p, joint.pattern_member[pattern], np.empty((0, len(pattern))))
+        pattern, own = pattern[cells.parent], np.clip([cells.lower, cells.upper], -FAR, FAR)
+        ends = np.concatenate([ends[..., cells.parent], own[:, None]], axis=1)
+        careless = np.vstack([careless[:, cells.parent], cells.careless])
+    nothing = np.empty((0, len(pattern)))
+    return Rule(np.bincount(pattern), nothing, np.zeros(len(pattern)), careless, ends)
 
 
 def place_nodes(draws: Draws, people: Ints, cells: Floats) -> tuple[Floats, Floats]:
@@ -42,4 +45,4 @@ def place_nodes(draws: Draws, people: Ints, cells: Floats) -> tuple[Floats, Floa
 
 def _log1p_exp(x: Floats) -> Floats:
     """Several times faster than NumPy's logaddexp."""
-    return np.maximum(x, 0) + np.log1p(np.exp(-np.minimum(np.abs(x), 40)))
+    return np.maximum(x, 0) + np.log1p(np.exp(-np.fabs(x).clip(max=40)))

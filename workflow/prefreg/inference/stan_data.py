@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from prefreg.inference.answers import mistakes_at
+from prefreg.inference.answer_data import answer_data
+from prefreg.inference.answers import FAR
 from prefreg.inference.arrays import distinct, expand, starts
 from prefreg.inference.funnel import Funnel
 from prefreg.inference.joint import Joint
 from prefreg.inference.methods import sampled_effects
-from prefreg.inference.sampled_nodes import FAR
 from prefreg.inference.tuning import Tuning
 from prefreg.model.parameters import correlated_pairs, pairs
 from prefreg.model.problem import Floats, Ints
@@ -99,6 +99,7 @@ def _outcome(tuning: Tuning, people: Ints) -> dict[str, Any]:
     bound, unit = _bounds(joint, rows)
     categories = outcome.lower.astype(int) if cuts else rows[:0]
     forms = [_FORMS[p.scale] if p.regressor == "natural" else 1 for p in problem.preferences]
+    whose = [*range(len(forms)), *problem.squares]
     return {
         "R": len(rows),
         "link": outcome.kind.link.code,
@@ -110,9 +111,10 @@ def _outcome(tuning: Tuning, people: Ints) -> dict[str, Any]:
         "category_rows": np.bincount(categories, minlength=cuts + 1),
         "exact_rows": int(np.sum(outcome.lower == outcome.upper)),
         "n_terms": len(problem.multiplies),
-        "n_regressors": len(forms),
-        "regressor_preference": 1 + np.arange(len(forms)),
-        "regressor_form": forms,
+        "n_regressors": len(whose),
+        "regressor_preference": [p + 1 for p in whose],
+        "regressor_form": [forms[p] for p in whose],
+        "regressor_squared": [int(h >= len(forms)) for h in range(len(whose))],
         "effect_in_nodes": int(in_nodes),
         "x": x,
         "multiplies": multiplies,
@@ -151,7 +153,7 @@ def _groupings(tuning: Tuning) -> dict[str, Any]:
             for each in joint.groupings
         ],
         "n_effect_partials": len(layout.at["effect_partial"]),
-        "most_pairs": partial_of_pair.shape[1],
+        "most_term_pairs": partial_of_pair.shape[1],
         "partial_of_pair": partial_of_pair,
     }
 
@@ -160,6 +162,10 @@ def _parameters(tuning: Tuning) -> dict[str, Any]:
     layout = tuning.joint.layout
     return {f"{piece}_at": at + 1 for piece, at in layout.at.items()} | {
         "D": layout.size,
+        "n_loadings": len(layout.at["loading"]),
+        "n_noises": len(layout.at["noise"]),
+        "n_error_scales": len(layout.at["error_scale"]),
+        "n_careless": len(layout.at["careless"]),
         "constraint": layout.constraints(tuning.width),
         "least": layout.least,
         "most": layout.most,
@@ -167,7 +173,7 @@ def _parameters(tuning: Tuning) -> dict[str, Any]:
         "prior_location": [p.prior.location for p in layout.parameters],
         "prior_scale": layout.prior_scale,
         "prior_df": [p.prior.df for p in layout.parameters],
-        "prior_shape": [p.shapes for p in layout.parameters],
+        "prior_shape": [p.prior.shapes for p in layout.parameters],
     }
 
 
@@ -180,10 +186,7 @@ def _nodes(tuning: Tuning, members: Ints) -> dict[str, Any]:
         first, node = starts(counts), first[owner] + position
     values, count = rule.values[:, node], len(problem.preferences)
     regressors = [] if method.sampled else [*joint.regressors(values), *values[count:]]
-    member = joint.pattern_member[expand(rule.counts)[0][node]]
-    lists = [(p, each.measures[0]) for p, each in enumerate(problem.preferences)]
-    lists = [(p, each) for p, each in lists if each.rows]
-    return {
+    return answer_data(joint, rule, node) | {
         "sampled": int(method.sampled),
         "T": len(node),
         "stratum_first_node": first + 1,
@@ -193,9 +196,6 @@ def _nodes(tuning: Tuning, members: Ints) -> dict[str, Any]:
         "node_log_weight": rule.log_weight[node],
         "cell_lower": [] if rule.cells is None else rule.cells[0][:, node].T,
         "cell_upper": [] if rule.cells is None else rule.cells[1][:, node].T,
-        "n_lists": len(lists),
-        "answered_rows": [abs(m.rows.choices[m.answer]).sum() for _, m in lists if m.rows],
-        "node_mistakes": [mistakes_at(problem, p, m.answer[member], values) for p, m in lists],
     }
 
 

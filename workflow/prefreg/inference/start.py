@@ -4,6 +4,7 @@ import numpy as np
 
 from prefreg.inference.joint import Joint
 from prefreg.inference.layout import Constraint
+from prefreg.model.parameters import all_measures
 from prefreg.model.problem import Floats, Prior
 from prefreg.model.scales import population_bounds
 
@@ -30,8 +31,8 @@ def rough_estimate(joint: Joint, typical: Floats) -> tuple[Floats, Floats]:
     """Parameters (1, parameters), and a guess at their precision matrix when unconstrained."""
     problem, layout, at = joint.problem, joint.layout, joint.layout.at
     outcome = joint.outcome
-    theta = np.zeros(layout.size)
-    theta[at["df"]], theta[at["mistake_rate"]] = 3, 0.05
+    theta = np.array([each.start or 0.0 for each in layout.parameters])
+    theta[at["df"]] = 3
 
     free = layout.constraint == Constraint.FREE
     view = (layout.prior_view * free / layout.prior_scale[:, None])[free]
@@ -41,7 +42,12 @@ def rough_estimate(joint: Joint, typical: Floats) -> tuple[Floats, Floats]:
         design, means = preference.mean.x, layout.of("mean_coefficient", p)
         centre, spread = _centre_and_spread(typical[p], preference.sd_prior)
         theta[means] = centre * (np.array(preference.mean.terms) == "Intercept")
-        theta[at["population_sd"][p]] = spread
+        reliability = (preference.reliability or 0.6) if preference.is_noisy else 1
+        theta[at["population_sd"][p]] = spread * np.sqrt(reliability)
+        points = np.c_[np.ones(len(typical[p])), typical[p]]
+        for m in (m for m, (owner, _) in enumerate(all_measures(problem)) if owner == p):
+            if len(own := np.r_[layout.of("shift", m), layout.of("loading", m)]):
+                precision[np.ix_(own, own)] += points.T @ points / (theta[own[1]] * spread) ** 2
         precision[np.ix_(means, means)] += design.T @ design / spread**2
 
     noise = 2.0

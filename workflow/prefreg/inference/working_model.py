@@ -7,6 +7,7 @@ For a linear outcome that is exact. A person's typical preference is their respo
 import numpy as np
 from scipy import sparse
 
+from prefreg.inference.answers import resolution
 from prefreg.inference.centring import Centring, noise_of, prior_precision
 from prefreg.inference.joint import Joint
 from prefreg.inference.quadrature import normal_rule
@@ -27,13 +28,17 @@ def estimate_centring(joint: Joint, theta: Floats, typical: Floats, follow: bool
     for part, regressor in zip(by_regressor[1:], regressors[1:], strict=True):
         x[:count] += part[:count] * regressor[outcome.person, None]
     weight, response = np.ones(len(x)), np.r_[outcome.lower, typical.ravel()]
+    for p, of_mean in enumerate(weight[count:].reshape(-1, len(joint.people))):
+        of_mean *= 1 - resolution(joint.answer_models, p, theta)[0] ** 2
     if count and not joint.is_linear:
         weight[:count], response[:count] = _fit_rows(joint, theta, x[:count], z[:count])
     centring = _eliminate(joint, theta, x, z, weight, response)
     if not follow:
         return centring
     own = slice(joint.shared_effects, None)
-    coupling = np.concatenate([centring.coupling, 0 * centring.coupling.repeat(len(typical), 0)])
+    coupling = np.concatenate(
+        [centring.coupling, 0 * centring.coupling.repeat(len(joint.role) - 1, 0)]
+    )
     coupling[:, own] = [z[:, own].T @ (weight[:, None] * part) for part in by_regressor]
     return Centring(centring.information, centring.score, coupling, centring.parents)
 

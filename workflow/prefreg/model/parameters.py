@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
-from prefreg.model.problem import Grouping, Prior, Problem, Regression
+from prefreg.model.problem import Grouping, Measure, Preference, Prior, Problem, Regression
 
 # Their names in stan/joint.stan.
 Piece = Literal[
@@ -19,9 +19,12 @@ Piece = Literal[
     "population_sd",
     "population_partial",
     "df",
-    "mistake_rate",
+    "shift",
+    "loading",
+    "noise",
+    "error_scale",
+    "careless",
 ]
-FLAT = Prior(scale=np.inf)
 
 
 @dataclass(frozen=True)
@@ -33,14 +36,19 @@ class Parameter:
     prior: Prior
     least: float = -np.inf
     most: float = np.inf
-    owner: int = -1  # the preference or the grouping that it belongs to
-    shapes: tuple[float, float] = (1.0, 1.0)  # of a beta prior between the bounds
+    owner: int = -1  # the preference, grouping or measure that it belongs to
     centred: bool = False  # the prior holds at the regression's `centre`
+    start: float | None = None  # a rough value, where the data's design gives none
 
 
 def ordered_groupings(problem: Problem) -> list[Grouping]:
     """From the outermost to the innermost, with people last."""
     return sorted(problem.groupings, key=lambda each: (each.is_person, each.groups))
+
+
+def all_measures(problem: Problem) -> list[tuple[int, Measure]]:
+    """Each with its preference's number. A measure's own number is its place here."""
+    return [(p, measure) for p, each in enumerate(problem.preferences) for measure in each.measures]
 
 
 def parameters_of(problem: Problem) -> list[Parameter]:
@@ -49,7 +57,11 @@ def parameters_of(problem: Problem) -> list[Parameter]:
         *_of_outcome(problem),
         *(each for g, grouping in groupings for each in _of_grouping(problem, grouping, g)),
         *_of_population(problem),
-        *_of_measures(problem),
+        *(
+            each
+            for m, (p, measure) in enumerate(all_measures(problem))
+            for each in _of_measure(problem.preferences[p], measure, m)
+        ),
     ]
 
 
@@ -105,7 +117,7 @@ def _of_grouping(problem: Problem, grouping: Grouping, owner: int) -> list[Param
 def _partial(name: str, piece: Piece, lkj_shape: float, terms_left: int, owner: int) -> Parameter:
     """An LKJ prior is a product of beta densities of the partial correlations."""
     shape = lkj_shape + (terms_left - 2) / 2
-    return Parameter(name, piece, FLAT, -1, 1, owner, (shape, shape))
+    return Parameter(name, piece, Prior(scale=np.inf, shapes=(shape, shape)), -1, 1, owner)
 
 
 def _of_population(problem: Problem) -> list[Parameter]:
@@ -124,9 +136,22 @@ def _of_population(problem: Problem) -> list[Parameter]:
     return found
 
 
-def _of_measures(problem: Problem) -> list[Parameter]:
-    return [
-        Parameter(f"mistakes({each.name})", "mistake_rate", rows.mistake_prior, 0, 0.5, p)
-        for p, each in enumerate(problem.preferences)
-        if (rows := each.measures[0].rows)
-    ]
+def _of_measure(preference: Preference, measure: Measure, owner: int) -> list[Parameter]:
+    label, found = preference.label_of(measure), []
+
+    def add(piece: Piece, prior: Prior, start: float, suffix: str = "", **more: Any) -> None:
+        name = f"{piece}({label}){suffix}"
+        found.append(Parameter(name, piece, prior, owner=owner, start=start, **more))
+
+    if loading := measure.loading:
+        add("shift", loading.shift_prior, loading.start[0], centred=loading.centre is not None)
+        add("loading", loading.loading_prior, loading.start[1])
+    if noise := measure.noise:
+        add("noise", noise.prior, noise.start, least=noise.least)
+    if rows := measure.rows:
+        add("error_scale", rows.scale.prior, rows.scale.start, least=rows.scale.least)
+    if careless := measure.careless:
+        most = 1 / max(len(careless.kinds), 2)  # so that some people take care
+        for kind, prior in zip(careless.kinds, careless.priors, strict=True):
+            add("careless", prior, 0.03, f":{kind}", least=0, most=most)
+    return found

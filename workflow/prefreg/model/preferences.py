@@ -118,5 +118,6 @@ def build_preference(
         mean=with_priors(mean, book, population, population=name),
         sd_prior=book.prior(sd_prior, f"sd({name})"),
         jacobian=keys.population.jacobian,
+        reliability=keys.reliability,
     )
     return preference, robust_spread(midpoints, edges) if natural else robust_spread(*on_scale)

@@ -25,13 +25,16 @@ def _row(problem: Problem, parameter: Parameter) -> tuple[str, str]:
         text += f", from {parameter.least:.3g} to {parameter.most:.3g}"
     elif math.isfinite(parameter.least):
         text += f", above {parameter.least:.3g}"
-    where = ", at the covariates' means" * parameter.centred
+    place = "a typical preference" if parameter.piece == "shift" else "the covariates' means"
+    where = f", at {place}" * parameter.centred
     if parameter.piece == "cut":
         return "cut", f"{text}, in order{where}"
     return parameter.name, text + where
 
 
 def _density(prior: Prior) -> str:
+    if prior.shapes != (1, 1):
+        return "beta({:g}, {:g})".format(*prior.shapes)
     if math.isinf(prior.scale):
         return "flat"
     arguments = f"{prior.location + 0:.4g}, {prior.scale:.3g}"

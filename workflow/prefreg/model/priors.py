@@ -16,7 +16,7 @@ SLOPE_WIDTH = 2.5
 CONSTANT_WIDTH = 5.0
 SD_WIDTH = 2.5
 
-MISTAKE_RATE = Prior(scale=0.2)
+CARELESS_SHARE = Prior(scale=np.inf, shapes=(2, 20))
 DEGREES_OF_FREEDOM = Prior(location=10, scale=10, df=4)
 LKJ_SHAPE = 2.0
 
@@ -76,7 +76,10 @@ class PriorBook:
             return default
         if density.name == "lkj":
             raise InputError(f"priors: lkj is a prior for `cor`, not for {parameter}.")
-        return Prior(location=density.location, scale=density.scale, df=density.df)
+        if density.name == "beta" and default.shapes == (1, 1):
+            raise InputError(f"priors: beta is a prior for a share, not for {parameter}.")
+        shapes = density.a, density.b
+        return Prior(location=density.location, scale=density.scale, df=density.df, shapes=shapes)
 
     def lkj_shape(self) -> float:
         if (density := self._find("cor")) is None:

@@ -36,6 +36,15 @@ class Prior(Record):
     location: float = 0.0
     scale: float = 1.0
     df: float = np.inf
+    shapes: tuple[float, float] = (1.0, 1.0)  # of a beta density that multiplies it, for a share
+
+
+class NoiseScale(Record):
+    """A scale that is kept above `least`, below which no quadrature could follow it."""
+
+    prior: Prior
+    least: float
+    start: float
 
 
 class Regression(Record):
@@ -59,11 +68,28 @@ class Moving(Record):
 
 
 class ListRows(Record):
-    """The choices in each row of a list that people answer with mistakes."""
+    """A list whose rows are logistic in the distance from their cut-offs, over a scale."""
 
     cutoffs: Floats  # (rows,) infinite where one option is always better
     choices: Ints  # (answers, rows): 1 for the option above the cut-off, -1 below, 0 for none
-    mistake_prior: Prior
+    scale: NoiseScale
+
+
+class Careless(Record):
+    """Kinds of people whose answer has nothing to do with their preference."""
+
+    kinds: list[str]  # at most three
+    chances: Floats  # (answers, kinds) that such a person gives each answer
+    priors: list[Prior]  # of each kind's share
+
+
+class Loading(Record):
+    """A later measure shows a shift plus a loading times the preference."""
+
+    shift_prior: Prior
+    loading_prior: Prior
+    centre: float | None  # if set, the shift's prior holds at this preference, not at zero
+    start: tuple[float, float]  # rough values of both
 
 
 class Measure(Record):
@@ -76,6 +102,9 @@ class Measure(Record):
     upper: Floats
     rows: ListRows | None = None
     moving: Moving | None = None
+    careless: Careless | None = None
+    loading: Loading | None = None
+    noise: NoiseScale | None = None  # its sd, where other measures of the same people reveal it
 
 
 class Preference(Record):
@@ -90,6 +119,31 @@ class Preference(Record):
     mean: Regression  # (N, terms), on the population's scale
     sd_prior: Prior
     jacobian: bool = True  # False leaves out the log scale's Jacobian, as the chapter does
+    reliability: float | None = None  # as stated, for measures with no `noise` of their own
+
+    @property
+    def is_noisy(self) -> bool:
+        """Whether the measures show the preference with a normal error."""
+        return len(self.measures) > 1 or (self.reliability or 1) < 1
+
+    @property
+    def as_recorded(self) -> bool:
+        """Whether nothing says how noisy the first task is, so that it is taken at its word."""
+        return self.reliability is None and self.measures[0].noise is None
+
+    def label_of(self, measure: Measure) -> str:
+        """What stands in brackets in the names of a measure's parameters."""
+        return f"{self.name},{measure.name}" if len(self.measures) > 1 else self.name
+
+    def with_reliability(self, reliability: float) -> "Preference":
+        """A list with moving cut-offs cannot have noise too, so its likeliest interval serves."""
+        measures = [
+            each.model_copy(update={"rows": None, "careless": None})
+            if each.rows and each.moving
+            else each
+            for each in self.measures
+        ]
+        return self.model_copy(update={"reliability": reliability, "measures": measures})
 
 
 class Grouping(Record):
@@ -177,7 +231,10 @@ class Problem(Record):
     people: list[str]  # ids
     outcome: Outcome | None  # None leaves the tasks and the population, and `regression` empty
     regression: Regression  # (R, terms), with every preference's regressor set to 1
-    multiplies: list[int]  # for each term, the preference whose regressor multiplies it, or -1
+    # For each term, the regressor that multiplies it, or -1. Each preference has one regressor,
+    # and after those come the squares of the regressors of the preferences in `squares`.
+    multiplies: list[int]
+    squares: list[int] = []
     preferences: list[Preference]  # may be empty: an ordinary regression
     df_prior: Prior | None = None  # set for a Student-t population, which all preferences share
     lkj_shape: float = 2.0
@@ -191,8 +248,9 @@ class Problem(Record):
 
     @property
     def can_sample(self) -> bool:
-        """Sampling the preferences needs one fixed interval for each person."""
-        return not any(m.rows or m.moving for p in self.preferences for m in p.measures)
+        """Cut-offs that move, and lists with mistakes but no noise, need fixed nodes."""
+        measures = [(each, p.is_noisy) for p in self.preferences for each in p.measures]
+        return not any(each.moving or (each.rows and not noisy) for each, noisy in measures)
 
     def regression_of(self, grouping: Grouping) -> Regression:
         if grouping.preference is None:
@@ -205,6 +263,7 @@ class Problem(Record):
             "outcome": None,
             "regression": Regression(terms=[], x=np.empty((0, 0)), priors=[]),
             "multiplies": [],
+            "squares": [],
             "groupings": [each for each in self.groupings if each.preference is not None],
             "effects": [],
         }

@@ -13,17 +13,20 @@ _ARGUMENTS = {
     "cauchy": ("location", "scale"),
     "flat": (),
     "lkj": ("shape",),
+    "beta": ("a", "b"),
 }
 
 
 class Density(NamedTuple):
-    """A Student-t (normal at infinite `df`, flat at infinite `scale`), or an LKJ `shape`."""
+    """A Student-t (normal at infinite `df`, flat at infinite `scale`), an LKJ or a beta."""
 
     name: str
     location: float = 0.0
     scale: float = math.inf
     df: float = math.inf
     shape: float = 1.0
+    a: float = 1.0
+    b: float = 1.0
 
 
 def parse_prior(text: str) -> Density:

@@ -56,8 +56,9 @@ class ElicitedPreference(Section):
     )
     reliability: Annotated[Chance, Field(gt=0)] | None = Field(
         None,
-        description="For a single task: the share of its variance, given the covariates, that is "
-        "the preference and not noise. A test-retest correlation estimates it.",
+        description="For a task that is alone, or that nobody did with another: the share of its "
+        "variance, given the covariates, that is the preference and not noise. A test-retest "
+        "correlation estimates it.",
     )
     limits: tuple[float, float] | None = Field(
         None, description="Lowest and highest value of the preference; they close open intervals."
@@ -90,8 +91,6 @@ class ElicitedPreference(Section):
                 f"a `{self.first.task}` item has no units. List it under `measures`, after a task "
                 "that sets them."
             )
-        if self.reliability and len(self.measures) > 1:
-            raise WrongKey("several measures reveal their own: remove this key.", "reliability")
         for column, count in Counter(self.answer_columns).items():
             if count > 1:
                 raise ValueError(f"the column '{column}' is used twice.")
