@@ -71,7 +71,7 @@ def test_it_prints_as_text_and_as_html(result):
     slope = f"{result.coefficients.set_index('term').at['r', 'mean']:.3f}"
     assert slope in repr(result)
     page = result._repr_html_()
-    assert f">{slope}</td>" in page
+    assert f"{slope}</td>" in page
     assert "&lt;b&gt;Pay" in page
     assert "<b>" not in page
 

@@ -5,10 +5,11 @@ import pytest
 from scipy import stats
 
 from prefreg.model.estimand import Estimand
-from prefreg.reporting.comparison import loo_table, side_by_side
+from prefreg.reporting.comparison import loo_table
 from prefreg.reporting.fitted import load_fit
+from prefreg.reporting.regression_table import estimates_table, side_by_side
 from prefreg.reporting.store import save_fit
-from prefreg.reporting.study_tables import effects_table, estimates_table
+from prefreg.reporting.study_tables import effects_table
 from prefreg.reporting.table_files import write_table
 
 
@@ -43,11 +44,11 @@ def test_the_terminal_table_leaves_out_single_categories(make_posterior):
 
 def test_side_by_side_lines_terms_up_and_names_what_is_missing(fit, tmp_path):
     fits = [fit("a"), fit("broken", failure="no"), fit("b", term="income", simulated=True)]
-    table = side_by_side(fits)
+    table = side_by_side(fits, below="interval")
     age = fits[0].posterior.coefficients["age"]
     lower, upper = np.quantile(age, [0.025, 0.975])
-    assert table.headings == ["Term", "(1) a", "(2) b"]
-    assert table.cells[2:5] == [
+    assert table.headings == ["", "(1) Effect of age", "(2) Effect of income"]
+    assert table.cells[1:4] == [
         ["age", f"{age.mean():.3f}", ""],
         ["", f"[{lower:.3f}, {upper:.3f}]", ""],
         ["income", "", f"{age.mean():.3f}"],

@@ -20,7 +20,9 @@ def test_a_short_menu_is_counted_as_it_is():
 def test_a_list_is_counted_by_interval_with_no_rare_pattern():
     rows = [("AABB", 0, 1, 9), ("ABAB", 0, 1, 1), ("AAAA", 1, np.inf, 2)]
     intervals = pd.DataFrame(rows, columns=["choice", "lower", "upper", "people"])
-    tasks = {"r": {"task": "holt_laury", "columns": ["q1", "q2", "q3", "q4"]}}
+    tasks = {
+        "r": {"task": "holt_laury", "columns": ["q1", "q2", "q3", "q4"], "codes": {"safe": "A"}}
+    }
     assert head_counts(intervals.assign(preference="r"), tasks)["r"].to_numpy().tolist() == [
         ["AABB, rare answers", 0, 1, 10, False],
         ["rare answers", 1, np.inf, 2, True],

@@ -7,7 +7,7 @@ from prefreg.checks.assessment import Assessment
 from prefreg.failures import record_failure
 from prefreg.reporting.comparison import loo_table
 from prefreg.reporting.fitted import load_fit
-from prefreg.reporting.forest_figure import shortcuts_figure
+from prefreg.reporting.forest_figure import shortcuts_chart
 from prefreg.reporting.records import write_record
 from prefreg.reporting.report.blocks import Callout, Heading, Picture, ReportSection
 from prefreg.reporting.report.page import write_report
@@ -27,7 +27,7 @@ def reports(tmp_path_factory, write_fit, hostile):
     (root / "broken" / "measurement.json").unlink()
     write_table(loo_table([load_fit(folder) for folder in fits]), root / "loo")
     write_report(root / "own.html", fits, hostile, loo=root / "loo.csv")
-    picture = Picture(png_bytes(shortcuts_figure(load_fit(fits[0]))), hostile)
+    picture = Picture(png_bytes(shortcuts_chart(load_fit(fits[0])).figure), hostile)
     opening = ReportSection(
         "Verdict", [Callout(hostile, hostile, "good"), Heading(hostile), picture]
     )

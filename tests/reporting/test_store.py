@@ -88,7 +88,7 @@ def test_a_report_needs_no_slow_import(tmp_path, write_fit):
     script = (
         "import sys, pathlib; from prefreg.reporting.report.page import write_report;"
         "fit = pathlib.Path(sys.argv[1]); write_report(fit / 'report.html', [fit]);"
-        "print({'arviz_stats', 'scipy', 'matplotlib'} & set(sys.modules))"
+        "print({'arviz_stats', 'scipy.special', 'matplotlib', 'docx'} & set(sys.modules))"
     )
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     command = [sys.executable, "-c", script, write_fit(tmp_path)]

@@ -161,14 +161,17 @@ def test_a_folder_of_the_first_release_is_ours(lab):
     assert "fitting entry" in run.stderr
 
 
-def test_a_new_caption_refits_nothing_and_keeps_the_users_files(lab):
+def test_a_new_presentation_refits_nothing_and_keeps_the_users_files(lab):
     kept = [lab.out / "tables/mine.csv", lab.out / "fits/entry/remarks.txt"]
     for path in kept:
         path.write_text("my own")
-    run = lab.run(lab.study("entry", "title: A new caption"))
+    shown = "labels: {r: Caution}\ncontrasts: {Twice: 2 * mfx:r}\ntable: {below: interval}"
+    run = lab.run(lab.study("entry", f"title: A new caption\n{shown}"))
     assert run.returncode == 0
     assert "fitting" not in run.stderr
-    assert "A new caption" in (lab.out / "tables/estimates_entry.tex").read_text()
+    table = (lab.out / "tables/estimates_entry.tex").read_text()
+    assert all(text in table for text in ["A new caption", "Caution", "Twice", "credible"])
+    assert "Twice" in (lab.out / "fits/entry/summary.csv").read_text()
     assert [path.read_text() for path in kept] == ["my own"] * 2
 
 

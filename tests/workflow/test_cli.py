@@ -107,7 +107,13 @@ def test_a_failed_fit_leaves_the_others_finished_and_a_report(lab):
     assert run.stderr.count(failure) == 1
     assert "fitting entry" not in run.stderr
     tables = {path.stem for path in lab.out.glob("tables/*.csv")}
-    assert tables == {"estimates_entry", "estimates_it's $(odd) é", "side_by_side", "loo"}
+    assert tables == {
+        "estimates_entry",
+        "estimates_it's $(odd) é",
+        "side_by_side",
+        "population",
+        "loo",
+    }
     assert "short" in (lab.out / "report.html").read_text()
 
     again = lab.run("entry.yaml", short, odd)

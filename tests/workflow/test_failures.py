@@ -46,7 +46,7 @@ def test_a_failed_check_and_a_failed_comparison_leave_the_fits_and_the_report(la
     assert "probit: average marginal effects" in run.stdout
     assert "no such luck" in (results / "report.html").read_text()
     tables = {path.stem for path in results.glob("tables/[!.]*.csv")}
-    assert tables == {"estimates_entry", "estimates_probit", "side_by_side"}
+    assert tables == {"estimates_entry", "estimates_probit", "side_by_side", "population"}
 
 
 def test_verify_asks_for_precision_only_of_real_published_studies(clone):

@@ -10,6 +10,7 @@ from prefreg.jobs.process import prepare_for_scripts
 from prefreg.jobs.settings import read_settings
 from prefreg.jobs.studies import load_studies, portable_keys
 from prefreg.paths import ROOT
+from prefreg.study.presentation import PRESENTATION_KEYS
 
 with as_one_message():
     SETTINGS = read_settings(config)
@@ -40,7 +41,7 @@ BENCHMARKS = RESULTS / "benchmarks"
 
 # A fit has these files even if it fails its diagnostics.
 FITTED = ("study.json", "fit.json", "posterior.nc")
-REPORTED = (*FITTED, "flow.csv", "intervals.csv", "priors.csv", "measurement.json")
+REPORTED = (*FITTED, "flow.csv", "intervals.csv", "priors.csv", "sample.json", "measurement.json")
 
 # Each file of rules adds to these.
 TARGETS = []  # of `all`

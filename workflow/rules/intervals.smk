@@ -13,6 +13,7 @@ rule intervals:
         flow=FIT / "flow.csv",
         priors=FIT / "priors.csv",
         notes=FIT / "notes.json",
+        sample=FIT / "sample.json",
         choices=FIT / "choices.json",
         problem=FIT / "problem.json",
     log:
@@ -22,7 +23,7 @@ rule intervals:
     localrule: True
     params:
         study_keys=of_study(
-            lambda study: study.model_dump(mode="json", exclude={"title", "sampling"})
+            lambda study: study.model_dump(mode="json", exclude={*PRESENTATION_KEYS, "sampling"})
         ),
         simulated=of_study(is_simulated),
     script:

@@ -1,8 +1,21 @@
 # Tables, figures and the report for users' own studies.
 
-COMPARISONS = table_files("side_by_side", "loo") if len(STUDIES) > 1 else []
-TABLES = table_files(*(f"estimates_{study}" for study in STUDIES)) + COMPARISONS
-FIGURES = figure_files(*(f"effects_{study}" for study in STUDIES))
+
+def paper_tables(*names):
+    return [*table_files(*names), *(RESULTS / "tables" / f"{name}.docx" for name in names)]
+
+
+def paper_figures(*names):
+    return [*figure_files(*names), *(RESULTS / "figures" / f"{name}.csv" for name in names)]
+
+
+TABLES = paper_tables(*(f"estimates_{study}" for study in STUDIES))
+FIGURES = paper_figures(*(f"effects_{study}" for study in STUDIES))
+COMPARED = paper_tables("side_by_side", "population", "loo"), paper_figures("coefficients")
+COMPARISONS = [file for files in COMPARED for file in files]
+if len(STUDIES) > 1:
+    TABLES += COMPARED[0]
+    FIGURES += COMPARED[1]
 EFFECTS = fit_files(STUDIES, "effects.txt")
 REPORT_STAMP = stamp("own_report", fit_stamps(*STUDIES))
 

@@ -21,7 +21,7 @@ def out_of_date():
     stale = [file for file, made in stamps.items() if file.exists() and not made.is_done]
     if len(STUDIES) == 1:  # comparisons from a run of several studies
         fit = fit_files(STUDIES, "fit.json")[0]
-        tables = [file for file in table_files("side_by_side", "loo") if file.exists()]
+        tables = [file for file in COMPARISONS if file.exists()]
         stale += [t for t in tables if fit.exists() and t.stat().st_mtime < fit.stat().st_mtime]
     places = (file.parent if "fits" in file.parts[-3:-2] else file for file in stale)
     return list(dict.fromkeys(os.path.relpath(place, RESULTS) for place in places))
@@ -43,7 +43,7 @@ if workflow.is_main_process:
     with as_one_message():
         refuse_strangers(RESULTS, [*TARGETS, *OTHER_OUTPUTS, *CLOSING])
         for study in STUDIES.values() if SETTINGS.studies else ():
-            if not intervals_stamp(study).is_done:
+            if not intervals_stamp(study).is_done or (study.contrasts and not REPORT_STAMP.is_done):
                 validate(study)
         RUN = Run(RESULTS, logger, closing_message)
         for declared in DECLARED:

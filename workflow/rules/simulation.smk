@@ -14,7 +14,7 @@ def chunks_of(replications):
 
 def simulated_keys(study):
     sampling = SETTINGS.sampling(study.sampling)
-    return portable_keys(study.model_copy(update={"sampling": sampling}), without=["title"])
+    return portable_keys(study.model_copy(update={"sampling": sampling}), without=PRESENTATION_KEYS)
 
 
 @cache

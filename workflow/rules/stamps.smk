@@ -61,7 +61,7 @@ def clean_stamp(data_set):
 
 def intervals_stamp(study):
     data = clean_stamp(data_set_of(study)) if RAW else study.data_files()
-    keys = portable_keys(study, without=["title", "sampling"])
+    keys = portable_keys(study, without=[*PRESENTATION_KEYS, "sampling"])
     return stamp(f"intervals/{study.name}", data, keys, is_simulated(study))
 
 

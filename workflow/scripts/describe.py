@@ -16,14 +16,5 @@ with job(snakemake, despite_failures=True):
             notes = record.with_name("notes.json")
             require([notes])
             study = Study.model_validate(keys)
-            described = StudyRecord(
-                name=study.name,
-                title=study.title or "",
-                formula=study.formula,
-                family=study.family,
-                simulated=simulated,
-                notes=json.loads(notes.read_bytes()),
-                data_files=[file.name for file in study.data_files()],
-                study=keys,
-            )
-            write_record(described, record)
+            said = json.loads(notes.read_bytes())
+            write_record(StudyRecord.of(study, keys, simulated, said), record)

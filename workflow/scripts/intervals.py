@@ -12,6 +12,8 @@ from prefreg.model.assembly import build_problem
 from prefreg.model.choices import raw_choices
 from prefreg.model.prior_table import prior_table
 from prefreg.reporting.csv_files import write_csv
+from prefreg.reporting.records import write_record
+from prefreg.reporting.sample_record import describe_sample
 from prefreg.study.schema import Study
 
 with job(snakemake):
@@ -22,6 +24,7 @@ with job(snakemake):
     write_csv(interval_table(sample), Path(output.intervals), simulated)
     write_csv(sample.flow, Path(output.flow), simulated)
     write_csv(prior_table(problem), Path(output.priors), simulated)
+    write_record(describe_sample(sample, problem), Path(output.sample))
     write_text(Path(output.notes), json.dumps(sample.notes))
     write_text(Path(output.choices), raw_choices(study, sample).model_dump_json())
     write_text(Path(output.problem), problem.model_dump_json())

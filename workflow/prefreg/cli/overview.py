@@ -5,6 +5,7 @@ from prefreg.data.selection import build_sample
 from prefreg.model.assembly import build_problem
 from prefreg.model.outcome_notes import outcome_notes
 from prefreg.model.prior_table import prior_table
+from prefreg.reporting.contrasts import check_contrasts
 from prefreg.reporting.fonts import font_notes
 from prefreg.reporting.table import Table, one_line
 from prefreg.study.schema import Study
@@ -15,6 +16,7 @@ _MOST_INTERVALS = 20  # for each preference
 def overview(study: Study) -> str:
     sample = build_sample(study)
     problem = build_problem(study, sample)
+    check_contrasts(study.contrasts, problem)
     tables = [Table(sample.flow, "Sample", sample.notes)]
     for name, intervals in interval_table(sample).groupby("preference", sort=False):
         shown = intervals.nlargest(_MOST_INTERVALS, "people").sort_index()

@@ -63,6 +63,9 @@ class Posterior:
     people: pd.DataFrame | None = None
     predictive: PredictiveCheck | None = None
     estimands: dict[str, Estimand] = field(default_factory=dict)  # what each of `effects` is
+    # Functions of the draws that the study states. They are never stored.
+    contrasts: dict[str, Array] = field(default_factory=dict)
+    ratios: dict[str, Array] = field(default_factory=dict)  # those that divide by a quantity
 
     @property
     def draws(self) -> dict[str, Array]:

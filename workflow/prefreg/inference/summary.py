@@ -17,11 +17,13 @@ _LEADING = ["term", "mean", "se_mean", "sd", *QUANTILES, "ess_bulk", "rhat", "p_
 
 
 def by_kind(posterior: Posterior) -> dict[str, dict[str, Array]]:
-    """The draws in three groups, since a user's column may share a parameter's name."""
+    """The draws by kind, since a user's column may share a parameter's name."""
     return {
         "coefficient": posterior.coefficients,
         "parameter": posterior.parameters,
         "effect": posterior.effects,
+        "contrast": posterior.contrasts,
+        "ratio": posterior.ratios,
     }
 
 

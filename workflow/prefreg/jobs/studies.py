@@ -48,8 +48,9 @@ def validate(study: Study) -> None:
     """Raise InputError now if the study's own job would, which first removes earlier results."""
     from prefreg.data.selection import build_sample  # slow, and often nothing has changed
     from prefreg.model.assembly import build_problem
+    from prefreg.reporting.contrasts import check_contrasts
 
     try:
-        build_problem(study, build_sample(study))
+        check_contrasts(study.contrasts, build_problem(study, build_sample(study)))
     except InputError as error:
         raise InputError(f"{study.name}: {error}") from None

@@ -4,11 +4,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
-_PARTS = {
-    "whole": "the whole gap",
-    "explained": "the gap explained by preferences",
-    "share": "the share explained",
-}
+ONE_SD = "sd"
 
 
 class Estimand(BaseModel):
@@ -19,8 +15,10 @@ class Estimand(BaseModel):
     variable: str  # a column, a preference's regressor, or a computed factor
     level: str | None = None  # of a categorical variable, against its first
     contrast: str | None = None  # the two values compared, as "1 - 0"; None for a derivative
+    change: str | None = None  # in a preference: `ONE_SD`, or as in "0 to 1"
     by: str | None = None  # averaged over the rows where this column...
     group: str | None = None  # ...has this value
+    versus: str | None = None  # less the same effect in this other group
     outcome: str | None = None  # on the probability that this ordered outcome...
     category: str | None = None  # ...is in this category
     gap: Literal["whole", "explained", "share"] | None = None
@@ -31,20 +29,10 @@ class Estimand(BaseModel):
         if self.gap:
             return f"gap:{self.variable}" + ("" if self.gap == "whole" else f"|{self.gap}")
         label = self.variable if self.level is None else f"{self.variable}[T.{self.level}]"
-        conditions = ((self.by, self.group), (self.outcome, self.category))
+        label += "" if self.change is None else f"[{self.change}]"
+        group = self.group if self.versus is None else f"{self.group} vs {self.versus}"
+        conditions = ((self.by, group), (self.outcome, self.category))
         return label + "".join(f"|{key}={value}" for key, value in conditions if value is not None)
-
-    @property
-    def in_words(self) -> str:
-        """For a page or a figure."""
-        if self.gap:
-            return f"{self.variable}: {_PARTS[self.gap]}"
-        return (
-            self.variable
-            + ("" if self.level is None else f": {self.level}")
-            + ("" if self.group is None else f", where {self.by} is {self.group}")
-            + ("" if self.category is None else f", on category {self.category}")
-        )
 
     @property
     def name(self) -> str:

@@ -11,11 +11,13 @@ from prefreg.checks.assessment import Assessment
 from prefreg.failures import failure_of
 from prefreg.inference.posterior import Posterior
 from prefreg.inference.summary import describe
+from prefreg.reporting.contrasts import with_contrasts
 from prefreg.reporting.csv_files import read_csv
 from prefreg.reporting.head_counts import head_counts
 from prefreg.reporting.migrations import read_json
-from prefreg.reporting.records import FitRecord, StudyRecord, read_fit, read_study
+from prefreg.reporting.records import FitRecord, SampleRecord, StudyRecord, read_fit, read_study
 from prefreg.reporting.store import load_posterior
+from prefreg.reporting.wording import Wording
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ class Fit:
     study: StudyRecord
     record: FitRecord
     folder: Path
-    words: Mapping[str, str] = field(default_factory=dict)  # what to call variables and parameters
+    words: Mapping[str, str] = field(default_factory=dict)  # labels, where the study gives none
 
     @property
     def sampled(self) -> bool:
@@ -41,7 +43,19 @@ class Fit:
 
     @cached_property
     def posterior(self) -> Posterior:
-        return load_posterior(self.folder) if self.sampled else Posterior(self.record)
+        if not self.sampled:
+            return Posterior(self.record)
+        return with_contrasts(load_posterior(self.folder), self.study.study.get("contrasts", {}))
+
+    @cached_property
+    def sample(self) -> SampleRecord:
+        if not self.has("sample.json"):  # format 1
+            return SampleRecord()
+        return SampleRecord.model_validate_json((self.folder / "sample.json").read_bytes())
+
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording({**self.words, **self.study.study.get("labels", {})}, self.sample)
 
     @cached_property
     def estimates(self) -> pd.DataFrame:
@@ -60,14 +74,28 @@ class Fit:
 
     def label(self, effect: str) -> str:
         """What to call the effect of this name, where all are effects."""
-        estimand = self.posterior.estimands[effect]
-        variable = self.words.get(estimand.variable, estimand.variable)
-        return estimand.replace(variable=variable).in_words
+        return self.wording.effect(self.posterior.estimands[effect])
 
     def table(self, name: str) -> pd.DataFrame:
         """One of flow, intervals, priors and summary."""
         text = ("term", "step", "preference", "choice", "parameter", "prior")
         return read_csv(self.folder / f"{name}.csv", text)
+
+
+@dataclass(frozen=True, kw_only=True)
+class UnsavedFit(Fit):
+    """A fit in memory, which has what tables and figures need."""
+
+    draws: Posterior
+    described: SampleRecord
+
+    @cached_property
+    def posterior(self) -> Posterior:
+        return self.draws
+
+    @cached_property
+    def sample(self) -> SampleRecord:
+        return self.described
 
 
 def load_fit(folder: Path, words: Mapping[str, str] | None = None) -> Fit:

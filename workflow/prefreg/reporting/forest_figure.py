@@ -1,26 +1,29 @@
 """Forest plots."""
 
 import math
-import textwrap
 from collections.abc import Collection, Sequence
+from dataclasses import astuple
 
+import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from prefreg.inference.summary import require_draws
+from prefreg.reporting.chart import Chart, empty_figure, wrapped
 from prefreg.reporting.fitted import Fit
 from prefreg.reporting.forest_lines import ForestLine, by_group, shortcut_estimates
 from prefreg.reporting.style import COLOURS, GREY, INK, house_style, new_figure
-from prefreg.reporting.table import one_line
 
 _PANELS_ACROSS = 3
 _MOST_PANELS = 24  # a page's worth; a categorical term may have hundreds of effects
 
 
-def shortcuts_figure(fit: Fit) -> Figure:
+def shortcuts_chart(fit: Fit) -> Chart:
     """A study's effects beside those of the usual shortcuts."""
     require_draws(fit.posterior)
-    return forest_figure(shortcut_estimates(fit))
+    lines = shortcut_estimates(fit)
+    data = pd.DataFrame(map(astuple, lines), columns=["label", "method", "mean", "q2.5", "q97.5"])
+    return Chart(forest_figure(lines), data, fit.study.simulated)
 
 
 @house_style()
@@ -32,7 +35,7 @@ def forest_figure(
 ) -> Figure:
     """A panel for each group, and a line for each label. Baselines, or the first, stand out."""
     if not estimates:
-        return _empty("There are no estimates to compare.")
+        return empty_figure("There are no estimates to compare.")
     groups = list(by_group(estimates).items())
     shown = groups[:_MOST_PANELS]
     labels = list(dict.fromkeys(estimate.label for estimate in estimates))
@@ -51,10 +54,10 @@ def forest_figure(
             colour, marker = (COLOURS[0], "D") if bold else (INK, "o")
             axes.plot([line.lower, line.upper], [y, y], color=colour, linewidth=2 if bold else 1.2)
             axes.plot(line.mean, y, marker, color=colour, mfc=colour if bold else "white")
-        ticks = [_wrap(label, 50) if position % across == 0 else "" for label in labels]
+        ticks = [wrapped(label, 50) if position % across == 0 else "" for label in labels]
         axes.set_yticks(range(len(labels)), ticks)
         axes.set_ylim(len(labels) - 0.4, -0.6)
-        axes.set_title(_wrap(group, 66 // across), fontsize=9)
+        axes.set_title(wrapped(group, 66 // across), fontsize=9)
         axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
         axes.spines["left"].set_visible(False)
         axes.tick_params(axis="y", length=0)
@@ -63,13 +66,3 @@ def forest_figure(
     more = f" (the first {len(shown)} of {len(groups)})" if len(groups) > len(shown) else ""
     figure.supxlabel(f"{x_label}: posterior mean and 95% interval{more}", fontsize=9)
     return figure
-
-
-def _empty(message: str) -> Figure:
-    figure = new_figure(4.0, 0.6)
-    figure.text(0.5, 0.5, message, ha="center", va="center")
-    return figure
-
-
-def _wrap(label: str, width: int) -> str:
-    return textwrap.fill(one_line(label), width, max_lines=3, placeholder="…")

@@ -1,11 +1,13 @@
 """Tables for LaTeX, in plain ASCII so that any engine and font encoding takes them."""
 
 import re
+import textwrap
 import unicodedata
 
-from prefreg.reporting.table import Table, one_line
+from prefreg.reporting.table import Table, one_line, with_minus
 
-_PAGE_ROWS = 34  # even, to keep an estimate with the interval below it
+_PAGE_ROWS = 38
+_COLUMN_CHARACTERS = 16  # words over or under a study's numbers are broken into lines
 _WRAP_CHARACTERS = 45  # a column with longer text is set as paragraphs
 
 _GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
@@ -65,39 +67,78 @@ def escape(text: str) -> str:
     return re.sub(r"([-,'])(?=\1)", r"\1{}", escaped)  # doubled, these are ligatures
 
 
-def _row(cells: list[str], numeric: list[bool]) -> str:
-    def escape_cell(cell: str, is_number: bool) -> str:
-        return escape(cell.replace("-", "−") if is_number else cell)
+def _row(cells: list[str], numeric: list[bool], centred: bool) -> str:
+    first, *others = (with_minus(c) if n else c for c, n in zip(cells, numeric, strict=True))
+    return " & ".join([escape(first), *map(_stacked if centred else escape, others)]) + r" \\"
 
-    return " & ".join(map(escape_cell, cells, numeric)) + r" \\"
+
+def _stacked(text: str) -> str:
+    lines = textwrap.wrap(text, _COLUMN_CHARACTERS, break_long_words=False)
+    if len(lines) < 2 or text.startswith("["):
+        return escape(text)
+    return r"\begin{tabular}[t]{@{}c@{}}" + r"\\".join(map(escape, lines)) + r"\end{tabular}"
+
+
+def _layout(table: Table, cells: list[list[str]]) -> list[str]:
+    rows = [row for at, row in enumerate(cells) if at not in table.panels]
+    sides = [("c" if table.foot else "r") if numeric else "l" for numeric in table.numeric]
+    long = [
+        side != "c" and max(map(len, column)) > _WRAP_CHARACTERS
+        for side, column in zip(sides, zip(table.headings, *rows, strict=True), strict=True)
+    ]
+    wrapped = rf"p{{{0.4 / max(1, sum(long)):.2f}\linewidth}}"
+    return [wrapped if is_long else side for side, is_long in zip(sides, long, strict=True)]
+
+
+def _body(table: Table, cells: list[list[str]], layout: list[str]) -> list[str]:
+    rows, numeric = [], table.numeric
+    for at, row in enumerate(cells):
+        if at in table.panels:
+            title = rf"\multicolumn{{{len(row)}}}{{l}}{{\emph{{{escape(row[0])}}}}} \\"
+            rows.append(r"\addlinespace " * bool(at) + title)
+        else:
+            ragged = r"\raggedright " * (layout[0].startswith("p") and len(row) > 1)
+            rule = r"\midrule " * (at == table.foot)
+            rows.append(rule + ragged + _row(row, numeric, bool(table.foot)))
+    return rows
+
+
+def _pages(table: Table, cells: list[list[str]]) -> list[slice]:
+    """A page ends before a panel if it can, and never inside an estimate's rows or the foot."""
+    starts = [0]
+    while len(cells) - starts[-1] > _PAGE_ROWS:
+        ends = range(starts[-1] + _PAGE_ROWS, starts[-1] + _PAGE_ROWS // 3, -1)
+        panels = [at for at in ends if at in table.panels]
+        rows = [
+            at
+            for at in ends
+            if cells[at][0] and at - 1 not in table.panels and at < (table.foot or len(cells))
+        ]
+        starts.append([*panels, *rows, *ends][0])
+    return [slice(*ends) for ends in zip(starts, [*starts[1:], None], strict=True)]
 
 
 def as_latex(table: Table) -> str:
     r"""A table to \input into a document."""
-    cells, numeric = table.cells, table.numeric
-    long = [
-        max(map(len, column)) > _WRAP_CHARACTERS
-        for column in zip(table.headings, *cells, strict=True)
-    ]
-    wrapped = rf"p{{{0.4 / max(1, sum(long)):.2f}\linewidth}}"
-    layout = "".join(
-        wrapped if w else "r" if n else "l" for n, w in zip(numeric, long, strict=True)
-    )
+    cells = table.cells
+    layout = _layout(table, cells)
+    body = _body(table, cells, layout)
+    headings = [_row(row, [False] * len(row), bool(table.foot)) for row in table.heading_rows]
     lines = [r"% Needs \usepackage{booktabs,graphicx}"]
     # Several floats and not a longtable, which cannot be shrunk to the page's width.
-    for start in range(0, max(1, len(cells)), _PAGE_ROWS):
-        caption = escape(table.title + (" (continued)" if start else ""))
-        notes = table.notes if start + _PAGE_ROWS >= len(cells) else []
+    for page in _pages(table, cells):
+        caption = escape(table.title + (" (continued)" if page.start else ""))
         lines += [
-            r"\begin{table}[htbp]\centering" + (r"\addtocounter{table}{-1}" if start else ""),
-            rf"\caption{{{caption}}}\smallskip",
-            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-            rf"\begin{{tabular}}{{{layout}}}",
-            *[r"\toprule", _row(table.headings, [False] * len(numeric)), r"\midrule"],
-            *(_row(row, numeric) for row in cells[start : start + _PAGE_ROWS]),
-            r"\bottomrule",
-            r"\end{tabular}}\par\smallskip",
-            *(rf"{{\footnotesize\raggedright\noindent {escape(note)}\par}}" for note in notes),
-            r"\end{table}",
+            r"\begin{table}[htbp]\centering" + r"\addtocounter{table}{-1}" * bool(page.start),
+            rf"\caption{{{caption}}}\smallskip\small",
+            r"\sbox0{\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+            rf"\begin{{tabular}}{{{''.join(layout)}}}",
+            *[r"\toprule", *headings, r"\midrule", *body[page], r"\bottomrule"],
+            r"\end{tabular}}}\usebox0\par\smallskip",
         ]
+        if table.notes and page.stop is None:
+            width = r"\ifdim\wd0>0.6\linewidth\wd0\else0.6\linewidth\fi"
+            notes = escape(" ".join(table.notes))
+            lines.append(rf"\parbox{{{width}}}{{\footnotesize\raggedright\emph{{Notes:}} {notes}}}")
+        lines.append(r"\end{table}")
     return "\n".join(lines) + "\n"

@@ -1,7 +1,7 @@
 """The JSON files in a fit's folder."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -9,6 +9,7 @@ from prefreg.atomic import write_text
 from prefreg.inference.posterior import Diagnostics
 from prefreg.model.problem import Problem
 from prefreg.reporting.migrations import FORMAT_VERSION, read_json
+from prefreg.study.schema import Study
 
 SIMULATED = "SIMULATED DATA"
 
@@ -26,6 +27,27 @@ class StudyRecord(BaseModel):
     notes: list[str] = []
     data_files: list[str] = []  # names, with no folders
     study: dict[str, Any] = {}  # every key, defaults included
+
+    @classmethod
+    def of(cls, study: Study, keys: dict[str, Any], simulated: bool, notes: list[str]) -> Self:
+        return cls(
+            name=study.name,
+            title=study.title or "",
+            formula=study.formula,
+            family=study.family or "",
+            simulated=simulated,
+            notes=notes,
+            data_files=[file.name for file in study.data_files()],
+            study=keys,
+        )
+
+
+class SampleRecord(BaseModel):
+    """sample.json: what tables say about the sample, besides its size."""
+
+    labels: dict[str, str] = {}  # every column, with the data file's label or else its name
+    value_labels: dict[str, dict[str, str]] = {}  # by column and code
+    groups: dict[str, int] = {}  # how many there are in each grouping, apart from people
 
 
 class FitRecord(Diagnostics):

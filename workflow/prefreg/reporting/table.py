@@ -4,7 +4,7 @@ import html
 import math
 import re
 import textwrap
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Integral, Real
@@ -16,8 +16,8 @@ from tabulate import tabulate
 from prefreg.reporting.records import SIMULATED
 
 DIFFERS_MARK = "≠"  # a cell that starts with it stands out on the page
-# Control characters, line separators and the marks that reverse the direction of text.
-_INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]+")
+# Control characters, line separators, marks that reverse the direction of text, and what XML bars.
+_INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]+")
 
 
 def one_line(text: str) -> str:
@@ -46,6 +46,16 @@ def format_number(value: float, decimals: int | None = None) -> str:
     return f"{value:z.{decimals}f}"
 
 
+def without_mathematics(markup: str) -> str:
+    """HTML in which a notebook does not read "$5 to $10" as mathematics."""
+    return f'<div class="tex2jax_ignore mathjax_ignore">{markup}</div>'
+
+
+def with_minus(cell: str) -> str:
+    """A number, or an interval, with true minus signs. Words keep their hyphens."""
+    return cell if re.search(r"[^\W\de]", cell) else cell.replace("-", "−")
+
+
 @dataclass(frozen=True)
 class Table:
     """Numbers at full precision, and how to show them.
@@ -62,6 +72,9 @@ class Table:
     digits: int | Mapping[str, int] | None = None
     figures: Sequence[str] = ()  # text columns that hold numbers, and are aligned as numbers
     tidy: pd.DataFrame | None = None  # for the CSV file, where `frame` is laid out for reading
+    numbered: bool = False  # the columns after the first are (1), (2) and so on
+    panels: Collection[int] = ()  # the rows that hold only a panel's title
+    foot: int | None = None  # the first row of those that describe each column
 
     @property
     def title(self) -> str:
@@ -70,7 +83,13 @@ class Table:
 
     @property
     def headings(self) -> list[str]:
-        return [one_line(heading) for heading in self._shown.values()]
+        return [" ".join(filter(None, lines)) for lines in zip(*self.heading_rows, strict=True)]
+
+    @property
+    def heading_rows(self) -> list[list[str]]:
+        words = [one_line(heading) for heading in self._shown.values()]
+        numbers = ["", *(f"({number})" for number in range(1, len(words)))]
+        return [numbers, words] if self.numbered else [words]
 
     @property
     def numeric(self) -> list[bool]:
@@ -83,9 +102,11 @@ class Table:
         rows = self.frame.to_dict("records")
         return [[self._cell(row, column) for column in self._shown] for row in rows]
 
-    def lay_out(self, style: str, escape: Callable[[str], str] = str) -> str:
+    def lay_out(self, style: str, escape: Callable[[str], str] = str, panel: str = "{}") -> str:
         """The headings and cells in one of tabulate's formats."""
         headings, *rows = [list(map(escape, row)) for row in [self.headings, *self.cells]]
+        for row in self.panels:
+            rows[row][0] = panel.format(rows[row][0])
         sides = ["right" if numeric else "left" for numeric in self.numeric] if rows else None
         return tabulate(rows, headings, style, colalign=sides, disable_numparse=True)
 
@@ -97,7 +118,14 @@ class Table:
     def as_html(self) -> str:
         """The table for a notebook."""
         title, *notes = (f"<p>{html.escape(text)}</p>" for text in [self.title, *self.notes])
-        return "".join([title, self.lay_out("html"), *notes])
+        table = self.lay_out("unsafehtml", html.escape, "<em>{}</em>")
+        return without_mathematics("".join([title, table, *notes]))
+
+    def __str__(self) -> str:
+        return self.as_text()
+
+    def _repr_html_(self) -> str:
+        return self.as_html()
 
     @property
     def _shown(self) -> Mapping[str, str]:

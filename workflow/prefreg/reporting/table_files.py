@@ -1,10 +1,10 @@
-"""A table as CSV, Markdown and LaTeX files."""
+"""A table as CSV, Markdown, LaTeX and Word files."""
 
 import html
 import re
 from pathlib import Path
 
-from prefreg.atomic import write_text
+from prefreg.atomic import write_bytes, write_text
 from prefreg.reporting.csv_files import write_csv
 from prefreg.reporting.latex import as_latex
 from prefreg.reporting.table import Table, one_line
@@ -21,10 +21,18 @@ def write_table(table: Table, stem: Path) -> None:
     write_text(Path(f"{stem}.tex"), as_latex(table))
 
 
+def write_paper_table(table: Table, stem: Path) -> None:
+    """Write stem.docx too."""
+    from prefreg.reporting.word import as_word  # slow to import
+
+    write_table(table, stem)
+    write_bytes(Path(f"{stem}.docx"), as_word(table))
+
+
 def as_markdown(table: Table) -> str:
     parts = [
         table.title and f"**{_escape(table.title)}**",
-        table.lay_out("pipe", _escape),
+        table.lay_out("pipe", _escape, "*{}*"),
         # After a word, a note that starts with "#", "-" or "1." is no heading or list.
         "Note: " + " ".join(map(_escape, table.notes)) if table.notes else "",
     ]

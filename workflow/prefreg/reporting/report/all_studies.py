@@ -6,10 +6,11 @@ from pathlib import Path
 import pandas as pd
 
 from prefreg.failures import failure_of
-from prefreg.reporting.comparison import loo_view, side_by_side
+from prefreg.reporting.comparison import loo_view
 from prefreg.reporting.csv_files import read_csv
 from prefreg.reporting.fitted import Fit
 from prefreg.reporting.privacy import shareable
+from prefreg.reporting.regression_table import side_by_side
 from prefreg.reporting.report.blocks import Block, Callout, Details, ReportSection
 from prefreg.reporting.table import Table
 
@@ -38,8 +39,11 @@ def overview_section(fits: Sequence[Fit]) -> ReportSection:
 
 def comparison_section(fits: Sequence[Fit], loo: Path | None) -> ReportSection:
     blocks: list[Block] = [
-        side_by_side(fits, ["effect"]),
-        Details("Coefficients and parameters", [side_by_side(fits, ["coefficient", "parameter"])]),
+        side_by_side(fits, panels=["effects", "contrasts"], below="interval"),
+        Details(
+            "Coefficients and parameters",
+            [side_by_side(fits, panels=["coefficients", "population"], below="interval")],
+        ),
     ]
     if loo and (reason := failure_of(loo)):
         blocks.append(Callout("Leave-one-out was not checked", shareable(reason), "bad"))

@@ -42,7 +42,7 @@ def study_section(fit: Fit) -> ReportSection:
 def _estimates(fit: Fit) -> list[Block]:
     simulated, estimates = fit.study.simulated, fit.estimates
     target = FAMILIES[fit.study.family].effect_on
-    caption = f"Average marginal effects on {target} of “{fit.words.get(fit.outcome, fit.outcome)}”"
+    caption = f"Average marginal effects on {target} of “{fit.wording.variable(fit.outcome)}”"
     effects = effects_table(fit.posterior, caption, simulated, fit.label)
     blocks: list[Block] = [effects] if len(effects.frame) else []
     if fit.assessment:
@@ -51,16 +51,16 @@ def _estimates(fit: Fit) -> list[Block]:
     elif reason := failure_of(fit.folder / "measurement.json"):
         blocks.append(Callout("The measurement was not checked", shareable(reason), "bad"))
     categories = estimates[estimates["category"].notna()]
-    for summary, rows in {
-        "Effects on each category's probability": categories.assign(
-            term=categories["term"].map(fit.label)
-        ),
-        "Coefficients": estimates[estimates["kind"] == "coefficient"],
-        "Population and other parameters": estimates[estimates["kind"] == "parameter"],
-    }.items():
+    coefficients = estimates[estimates["kind"] == "coefficient"]
+    parameters = estimates[estimates["kind"] == "parameter"]
+    for summary, rows, label in [
+        ("Effects on each category's probability", categories, fit.label),
+        ("Coefficients", coefficients, fit.wording.term),
+        ("Population and other parameters", parameters, fit.wording.parameter),
+    ]:
         if len(rows):
             table = posterior_table(rows, "Term", "", fit.record.outcome_notes, simulated)
-            worded = table.frame.replace({"term": dict(fit.words)})
+            worded = table.frame.assign(term=rows["term"].map(label))
             blocks.append(Details(summary, [replace(table, frame=worded)]))
     return blocks
 

@@ -17,7 +17,7 @@ from prefreg.reporting.report.all_studies import (
 )
 from prefreg.reporting.report.blocks import ReportSection
 from prefreg.reporting.report.one_study import study_section
-from prefreg.reporting.table import DIFFERS_MARK, Table, decimals_for, format_number
+from prefreg.reporting.table import DIFFERS_MARK, Table, decimals_for, format_number, with_minus
 
 _PHONE_CHARACTERS = 48
 
@@ -58,6 +58,7 @@ def _render(title: str, subtitle: str, sections: list[ReportSection], fits: list
         by_group=by_group,
         own_lines=_own_lines,
         number=format_number,
+        with_minus=with_minus,
         kind=lambda block: type(block).__name__,
         base64=lambda content: base64.b64encode(content).decode(),
     )

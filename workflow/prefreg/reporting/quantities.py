@@ -1,0 +1,158 @@
+"""The quantities that tables and plots show: in words, sorted into panels, chosen and ordered."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from prefreg.expressions.syntax import TOKEN
+from prefreg.model.estimand import Estimand
+from prefreg.reporting.fitted import Fit
+from prefreg.reporting.study_tables import is_ratio
+from prefreg.reporting.wording import Wording, parameter_parts, same_name
+from prefreg.study.presentation import Panel, TableKeys
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """One study's estimate of something."""
+
+    panel: Panel
+    name: str
+    label: str
+    factors: Sequence[frozenset[str]]  # for each of its variables, the names that choose it
+    estimate: float  # the posterior mean, or a ratio's median
+    sd: float  # NaN for a ratio
+    lower: float
+    upper: float
+    last: bool = False  # a constant, or a parameter of the error
+    repeats: bool = False  # an effect that says no more than a coefficient does
+    is_overall: bool = False  # an effect over all the rows, and no part of a gap
+
+    def involves(self, names: Iterable[str]) -> bool:
+        wanted = set(map(same_name, names))
+        return same_name(self.name) in wanted or any(wanted & each for each in self.factors)
+
+
+type Row = list[Quantity | None]  # by study
+
+
+def shared_keys(fits: Sequence[Fit], **changes: Any) -> TableKeys:
+    """Each key of `table` as the first study to state it does."""
+    stated: dict[str, Any] = {}
+    for fit in reversed(fits):
+        given = fit.study.study.get("table", {})
+        stated |= {key: value for key, value in given.items() if value or value == 0}
+    return TableKeys.model_validate(stated | changes)
+
+
+def wordings(fits: Sequence[Fit]) -> list[Wording]:
+    """A label that one study gives serves those that give none."""
+    own = [{**fit.words, **fit.study.study.get("labels", {})} for fit in fits]
+    shared = {name: label for labels in reversed(own) for name, label in labels.items()}
+    return [Wording(shared | labels, fit.sample) for fit, labels in zip(fits, own, strict=True)]
+
+
+def quantities_of(fit: Fit, wording: Wording) -> list[Quantity]:
+    """All but the effects on an ordered outcome's single categories."""
+    estimates = fit.estimates[fit.estimates["category"].isna()]
+    ratio = is_ratio(estimates)
+    estimates = estimates.assign(
+        mean=estimates["mean"].mask(ratio, estimates["q50"]), sd=estimates["sd"].mask(ratio)
+    )
+    return [_quantity(fit, wording, row) for row in estimates.to_dict("records")]
+
+
+def rows_of(studies: Sequence[Sequence[Quantity]], panel: Panel, keys: TableKeys) -> list[Row]:
+    """A panel's rows. Studies that call one name by different labels do not share its row."""
+    found: dict[tuple[str, str], Row] = {}
+    order: list[tuple[str, str]] = []
+    folded = [name for names in keys.fold.values() for name in names]
+    for column, quantities in enumerate(studies):
+        following = len(order)
+        for each in reversed([q for q in quantities if q.panel == panel]):
+            if each.involves(folded):
+                continue
+            if (key := (same_name(each.name), each.label)) not in found:
+                found[key] = [None] * len(studies)
+                order.insert(following, key)  # before the row that it precedes in its own study
+            found[key][column], following = each, order.index(key)
+    rows = [found[key] for key in order]
+    subjects = [first_of(row).factors[:1] for row in rows]
+    if panel in ("effects", "population"):  # all that is said of one variable stays together
+        rows.sort(key=lambda row: subjects.index(first_of(row).factors[:1]))
+    if panel == "coefficients":
+        rows.sort(key=lambda row: (first_of(row).last, len(first_of(row).factors) > 1))
+    if not keys.rows or panel == "contrasts":
+        return rows
+    places = [(_place(first_of(row), keys.rows), at) for at, row in enumerate(rows)]
+    return [rows[at] for place, at in sorted(places) if place >= 0]
+
+
+def first_of(row: Row) -> Quantity:
+    return next(each for each in row if each)
+
+
+def _place(quantity: Quantity, chosen: Sequence[str]) -> int:
+    """Where it is named, or else where the last of its variables is; -1 if one of them is not."""
+    names = [same_name(name) for name in chosen]
+    if same_name(quantity.name) in names:
+        return names.index(same_name(quantity.name))
+    places = [
+        next((at for at, name in enumerate(names) if name in factor), -1)
+        for factor in quantity.factors
+    ]
+    return max(places) if places and min(places) >= 0 else -1
+
+
+def _names(variable: str) -> frozenset[str]:
+    inside = (token["name"] or token["quoted"] for token in TOKEN.finditer(variable))
+    return frozenset(map(same_name, [variable, *filter(None, inside)]))
+
+
+def _quantity(fit: Fit, wording: Wording, row: dict[Any, Any]) -> Quantity:
+    name, kind = row["term"], row["kind"]
+    numbers = row["mean"], row["sd"], row["q2.5"], row["q97.5"]
+    stated = Quantity("contrasts", name, wording.stated(name) or name, [], *numbers)
+
+    def factors(term: str) -> list[frozenset[str]]:
+        return [_names(variable) for variable, _ in wording.factors(term)] if term else []
+
+    if kind == "effect":
+        estimand = fit.posterior.estimands[name]
+        return replace(
+            stated,
+            panel="effects",
+            label=wording.effect(estimand),
+            factors=[_names(estimand.variable)],
+            is_overall=not (estimand.by or estimand.gap),
+            repeats=_repeats(fit, estimand),
+        )
+    if kind == "coefficient":
+        last = name == "Intercept"
+        parts = [frozenset({"constant"})] if last else factors(name)
+        label = wording.term(name)
+        return replace(stated, panel="coefficients", label=label, factors=parts, last=last)
+    if kind == "parameter":
+        owner, term = parameter_parts(name)
+        preferences = set(map(same_name, fit.study.study.get("preferences", {})))
+        owners = frozenset(_names(owner) & preferences)
+        label = wording.parameter(name)
+        if name.startswith("mean(") and not term:
+            label = wording.stated(name) or f"{label}: constant"
+        if owners or name == "df" or not fit.study.family:
+            parts = [owners or _names(owner), *factors(term)]
+            return replace(stated, panel="population", label=label, factors=parts)
+        if name.startswith("sd(") and not term:
+            label = wording.stated(name) or f"{label} effects"
+        parts = [_names(owner or name)]
+        return replace(stated, panel="coefficients", label=label, factors=parts, last=True)
+    return stated
+
+
+def _repeats(fit: Fit, estimand: Estimand) -> bool:
+    """In a linear model, the effects of a variable that has one term are all its coefficient."""
+    overall = estimand.replace(by=None, group=None, versus=None)
+    same, draws = fit.posterior.coefficients.get(overall.label), fit.posterior.effects[overall.name]
+    return same is not None and np.allclose(draws, same, rtol=1e-5, atol=1e-6 * same.std())
