@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from prefreg.inference.answers import AnswerModel
+from prefreg.inference.answer_model import AnswerModel
 from prefreg.inference.joint import Joint
 from prefreg.inference.quadrature import Rule
 from prefreg.model.parameters import Piece

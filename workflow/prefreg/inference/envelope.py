@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from prefreg.inference.answers import resolution
+from prefreg.inference.answer_model import resolution
 from prefreg.inference.arrays import spaced
 from prefreg.inference.draws import Draws
 from prefreg.model.problem import Floats

@@ -7,7 +7,7 @@ person's preferences afterwards. Draws run along the last axis of every result.
 import numpy as np
 
 from prefreg.families import Family
-from prefreg.inference.answers import AnswerModel
+from prefreg.inference.answer_model import AnswerModel
 from prefreg.inference.arrays import distinct, expand, starts
 from prefreg.inference.layout import ParameterLayout
 from prefreg.model.parameters import all_measures, ordered_groupings

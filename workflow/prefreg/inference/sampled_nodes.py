@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from prefreg.inference.answers import FAR
+from prefreg.inference.answer_model import FAR
 from prefreg.inference.draws import Draws
 from prefreg.inference.joint import Joint
 from prefreg.inference.quadrature import Rule

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from prefreg.inference.answer_data import answer_data
-from prefreg.inference.answers import FAR
+from prefreg.inference.answer_model import FAR
 from prefreg.inference.arrays import distinct, expand, starts
 from prefreg.inference.funnel import Funnel
 from prefreg.inference.joint import Joint

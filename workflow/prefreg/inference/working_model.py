@@ -7,7 +7,7 @@ For a linear outcome that is exact. A person's typical preference is their respo
 import numpy as np
 from scipy import sparse
 
-from prefreg.inference.answers import resolution
+from prefreg.inference.answer_model import resolution
 from prefreg.inference.centring import Centring, noise_of, prior_precision
 from prefreg.inference.joint import Joint
 from prefreg.inference.quadrature import normal_rule
