@@ -51,7 +51,7 @@ FAMILIES: dict[str, dict[str, Any]] = {
         for family in ("logit", "probit", "ordered_logit", "ordered_probit", "linear")
     },
     "interval": {"family": "interval", "outcome": {"lower": "low", "upper": "high"}},
-    "panel": {"formula": "y ~ r + female + age + treated", "id": "id"},
+    "panel": {"formula": "y ~ r + female + age + treated + (1 | id)", "id": "id"},
     "two_preferences": _BOTH | {"preferences": {"r": _RISK, "delta": _TIME}},
 }
 EXTENSIONS: dict[str, dict[str, Any]] = {

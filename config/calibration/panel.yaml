@@ -1,7 +1,7 @@
 title: Censored panel, Gneezy-Potters
 id: id
 random_effect: true
-formula: y ~ r + treated
+formula: y ~ r + treated + (1 | id)
 family: interval
 outcome: {censor_below: 0}
 preferences:

@@ -1,7 +1,7 @@
 title: Binary panel, Holt-Laury
 id: id
 random_effect: true
-formula: y ~ r + treated
+formula: y ~ r + treated + (1 | id)
 family: logit
 preferences:
   r: {task: holt_laury, column: safe, coding: safe_count}

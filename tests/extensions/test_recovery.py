@@ -103,4 +103,4 @@ def test_moving_bounds_recover_the_discount_rate_that_fixed_ones_overstate(trial
     fixed, _ = study.fit("{delta: {risk: null, wealth: null}}")
 
     assert moving["z"].abs().max() < CHANCE
-    assert fixed["z"]["mean(delta)"] > 3 and fixed["z"]["cor(r,delta)"] > 3
+    assert fixed["z"]["mean(log(delta))"] > 3 and fixed["z"]["cor(r,log(delta))"] > 3

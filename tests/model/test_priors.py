@@ -75,7 +75,15 @@ def test_every_printed_name_can_be_set(build, data):
     }
     formula = "score ~ r + log(1-s) + female"
     names = list(prior_table(build(formula, **keys)).parameter)
-    assert {"cut", "sd(person)", "mean(r)", "mean(s):female", "sd(s)", "df", "cor"} < set(names)
+    assert {
+        "cut",
+        "sd(person)",
+        "mean(r)",
+        "mean(log(1 - s)):female",
+        "sd(log(1 - s))",
+        "df",
+        "cor",
+    } < set(names)
     stated = {name: f"student_t(3, 0, {k + 1})" for k, name in enumerate(names)} | {"cor": "lkj(4)"}
     table = prior_table(build(formula, priors=stated, **keys))
     assert [text[: text.index(")") + 1] for text in table.prior] == list(stated.values())

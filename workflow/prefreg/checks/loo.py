@@ -12,6 +12,7 @@ from prefreg.families import FAMILIES
 
 _COLUMNS = ["study", "elpd", "se", "elpd_diff", "se_diff", "p_loo", "max_k", "remark", "best"]
 _ALONE = "There is no other fit to compare with."
+_NO_OUTCOME = "It does not apply: the outcome is a preference, which is never observed."
 _NO_LIKELIHOOD = "Not checked: integrating its preferences out would take too long."
 
 
@@ -25,8 +26,10 @@ class Predictand:
     values: np.ndarray  # a row for each outcome: person, lower, upper
 
     @classmethod
-    def of(cls, problem: Mapping[str, Any]) -> "Predictand":
-        """From the fields of problem.json."""
+    def of(cls, problem: Mapping[str, Any]) -> "Predictand | None":
+        """From the fields of problem.json. There is none if a preference is the outcome."""
+        if problem["outcome"] is None:
+            return None
         outcome, order = problem["outcome"], np.argsort(problem["people"])
         person = np.argsort(order)[outcome["person"]]
         values = np.column_stack([person, outcome["lower"], outcome["upper"]])
@@ -42,13 +45,14 @@ class Predictand:
 
 
 def rank_studies(
-    studies: Mapping[str, Predictand], log_likelihood: Callable[[str], np.ndarray | None]
+    predictands: Mapping[str, Predictand | None], log_likelihood: Callable[[str], np.ndarray | None]
 ) -> pd.DataFrame:
     """Rank each set of comparable studies, and say why any other study stands alone.
 
     `log_likelihood` gives a study's (chain, draw, person) array, if it has one. That is large,
     so it is asked for only where there is something to rank.
     """
+    studies = {name: own for name, own in predictands.items() if own}
     groups: dict[str, list[str]] = {}
     for name, own in studies.items():
         first = next((first for first in groups if not own.differs(studies[first])), name)
@@ -69,6 +73,7 @@ def rank_studies(
             rows.append({"study": name, "remark": f"Not comparable with {other}: {reason}."})
         else:
             rows.append({"study": name, "remark": _ALONE})
+    rows += [{"study": name, "remark": _NO_OUTCOME} for name in predictands if name not in studies]
     return pd.DataFrame(rows, columns=[*_COLUMNS, "high_k"]).astype({"high_k": "Int64"})
 
 

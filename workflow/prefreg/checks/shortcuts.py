@@ -7,13 +7,23 @@ import numpy as np
 from prefreg.errors import InputError
 from prefreg.model.choices import RawChoices
 from prefreg.model.matrix import Array
-from prefreg.model.problem import Effect, Grouping, Preference, Problem, Regression, Setting
-from prefreg.model.scales import to_population
+from prefreg.model.problem import (
+    Effect,
+    Grouping,
+    Outcome,
+    Preference,
+    Prior,
+    Problem,
+    Regression,
+    Setting,
+)
+from prefreg.model.scales import natural_slope, to_population
 
 
 def used_preferences(problem: Problem) -> dict[int, Preference]:
-    """The preferences that enter the formula, by position."""
-    return {p: each for p, each in enumerate(problem.preferences) if p in problem.multiplies}
+    """The preferences that enter the formula, on either side, by position."""
+    used = {*problem.multiplies, problem.explained}
+    return {p: each for p, each in enumerate(problem.preferences) if p in used}
 
 
 def midpoint_problem(problem: Problem, choices: RawChoices) -> Problem:
@@ -42,6 +52,8 @@ def raw_choice_problem(problem: Problem, choices: RawChoices) -> Problem:
 
 def left_out_problem(problem: Problem) -> Problem:
     """Without any term that has a preference in it."""
+    if problem.outcome is None:
+        raise InputError("The preference is the outcome, so it cannot be left out.")
     kept = np.flatnonzero(np.array(problem.multiplies) < 0)
     position = {int(old): new for new, old in enumerate(kept)}
 
@@ -77,6 +89,8 @@ def left_out_problem(problem: Problem) -> Problem:
 def with_regressors(problem: Problem, regressors: Mapping[int, Array]) -> Problem:
     """An ordinary regression on known regressors, by preference. People with NaN are left out."""
     stays = np.isfinite(sum(regressors.values(), np.zeros(len(problem.people))))
+    if problem.explained is not None:
+        problem, regressors = _with_known_outcome(problem, regressors[problem.explained]), {}
     outcome, old = problem.outcome, problem.regression
     assert outcome is not None
     rows = stays[outcome.person]
@@ -117,6 +131,50 @@ def with_regressors(problem: Problem, regressors: Mapping[int, Array]) -> Proble
             for each in _of_outcome(problem)
         ],
         [converted(e) for e in _without_gaps(problem) if e.rows is None or e.rows[rows].any()],
+    )
+
+
+def _with_known_outcome(problem: Problem, values: Array) -> Problem:
+    """The mean of the preference that is the outcome, as a linear regression of these values."""
+    assert problem.explained is not None
+    preference = problem.preferences[problem.explained]
+    mean, known = preference.mean, values[np.isfinite(values)]
+    _require_variation(known, preference)
+    # Priors move from the population's scale to that of the values, along a straight line.
+    slope, shift = 1.0, 0.0
+    if preference.regressor == "natural" and preference.scale != "identity":
+        ends = np.quantile(known, [0.25, 0.75])
+        scaled = to_population(preference.scale, ends)
+        slope = natural_slope(preference.scale, scaled.mean(keepdims=True)).item()
+        shift = ends.mean() - slope * scaled.mean()
+    widening = max(abs(slope), known.std() / preference.sd_prior.scale)
+
+    def moved(prior: Prior, factor: float = abs(slope), offset: float = 0) -> Prior:
+        location = offset + factor * prior.location
+        return Prior(location=location, scale=widening * prior.scale, df=prior.df)
+
+    priors = [
+        moved(prior, slope, shift * (term == "Intercept"))
+        for term, prior in zip(mean.terms, mean.priors, strict=True)
+    ]
+    outcome = Outcome(
+        name=preference.term,
+        family="linear",
+        person=np.arange(len(values)),
+        lower=values,
+        upper=values,
+        sigma_prior=moved(preference.sd_prior),
+    )
+    groupings = [
+        each.model_copy(update={"preference": None, "sd_priors": [*map(moved, each.sd_priors)]})
+        for each in problem.groupings
+        if each.preference == problem.explained
+    ]
+    return _ordinary(
+        problem.model_copy(update={"outcome": outcome}),
+        mean.model_copy(update={"priors": priors}),
+        groupings,
+        problem.effects,
     )
 
 

@@ -15,7 +15,7 @@ def about_formula(study: Study, columns: dict[str, Column]) -> Iterator[str]:
     tasks = [task for each in study.preferences.values() for task in each.measures.values()]
     curves = [name for task in tasks for name in task.depends_on.values()]
     for name in study.preferences:
-        if name not in terms.columns + curves:
+        if name not in terms.columns + curves and not study.explained:
             yield f"The preference {name} is not in the formula, so it has no effect to report."
     slopes = [each.columns[0] for each in terms.factors if each.is_column and not each.categorical]
     for name in filter(columns.__contains__, slopes):

@@ -100,17 +100,23 @@ def leave_outcome_rows(flow: Flow, choices: list[str], outcome: list[str], used:
         flow.drop("Rows with only a decision", ~lacking(choices) & lacking(outcome) & has_outcome)
     if lacking(choices).all() or any(_differs(table[name], flow).any() for name in outcome):
         return
+    one_row_each(flow, used, "decisions", "the study has one outcome for each person")
+
+
+def one_row_each(flow: Flow, used: list[str], rows: str, reason: str) -> None:
+    """Keep each person's first row, with whatever values their other `rows` hold."""
+    table = flow.table
     for name in used:
         if (differs := _differs(table[name], flow)).any():
             raise InputError(
-                f"{table[name].place(differs)} differs between one person's decisions, but the "
-                "study has one outcome for each person. Leave it out, or choose rows with `keep`."
+                f"{table[name].place(differs)} differs between one person's {rows}, but {reason}. "
+                "Leave it out, or choose rows with `keep`."
             )
         whole = table.whole(name)
         values = whole.cells.array.copy()
         values[table.kept] = ids.spread_answer(table[name], flow.person).cells.array
         table.columns[table.find(name)] = whole.holding(values)
-    flow.drop("Further decisions of the same person", pd.Index(flow.person).duplicated())
+    flow.drop(f"Further {rows} of the same person", pd.Index(flow.person).duplicated())
 
 
 def _differs(column: Column, flow: Flow) -> Mask:

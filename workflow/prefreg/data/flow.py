@@ -19,10 +19,14 @@ def present(names: Iterable[str], joined: str = "and") -> str:
 class Flow:
     """The way from the rows in the files to the sample."""
 
-    def __init__(self, table: JoinedFiles, ids: Column, notes: list[str]) -> None:
+    def __init__(
+        self, table: JoinedFiles, ids: Column, notes: list[str], individuals: Column | None = None
+    ) -> None:
+        """Where each of `ids` is a person in one wave, `individuals` says who that person is."""
         self.table, self.notes = table, notes
         self._ids = ids
         self._codes = pd.factorize(ids.cells.array)[0]
+        self._individuals = pd.factorize((individuals or ids).cells.array)[0]
         self._steps: list[tuple[str, int, int, int]] = []
         self._lost: dict[str, int] = {}  # rows, by the condition that they fail to meet
         self._count(f"Rows in {table.source}", 0)
@@ -36,6 +40,11 @@ class Flow:
     def person(self) -> Positions:
         """For each kept row, its person's number, in order of first appearance."""
         return pd.factorize(self._codes[self.table.kept])[0]
+
+    @property
+    def individual(self) -> Positions:
+        """As `person`, but the same in all of someone's waves."""
+        return pd.factorize(self._individuals[self.table.kept])[0]
 
     @property
     def first_rows(self) -> Positions:
@@ -69,5 +78,5 @@ class Flow:
         return pd.DataFrame(self._steps, columns=["step", "dropped", "remaining", "people"])
 
     def _count(self, step: str, dropped: int) -> None:
-        codes = self._codes[self.table.kept]
+        codes = self._individuals[self.table.kept]
         self._steps.append((step, dropped, len(codes), len(pd.unique(codes[codes >= 0]))))

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from prefreg.data import ids
+from prefreg.data import column_names, ids
 from prefreg.data.flow import Flow
 from prefreg.errors import InputError
 from prefreg.expressions.column import Column, Metadata
@@ -33,7 +33,7 @@ def refuse_duplicates(study: Study, flow: Flow, answers: list[str]) -> None:
     if study.id:
         _refuse_copies(flow)
     else:
-        _refuse_hidden_panel(flow, answers)
+        _refuse_hidden_panel(flow, answers, bool(study.explained))
 
 
 def _refuse_copies(flow: Flow) -> None:
@@ -49,7 +49,7 @@ def _refuse_copies(flow: Flow) -> None:
             )
 
 
-def _refuse_hidden_panel(flow: Flow, answers: list[str]) -> None:
+def _refuse_hidden_panel(flow: Flow, answers: list[str], may_have_waves: bool) -> None:
     table, data = flow.table, flow.table.parts[0].data
 
     def stored(name: str) -> pd.Series:
@@ -60,14 +60,20 @@ def _refuse_hidden_panel(flow: Flow, answers: list[str]) -> None:
     given = pd.DataFrame({name: table[name].cells.array for name in answers})
     people = [name for name in names if _PERSON.fullmatch(name) and name not in answers]
     sessions = [name for name in names if name.casefold().startswith("session")][:1]
+    waves = [name for name in names if may_have_waves and column_names.is_wave(name)]
     candidates = [[name] for name in people] + [[s, name] for s in sessions for name in people]
     for key in candidates if len(given.dropna(how="all").drop_duplicates()) > 1 else ():
         groups = given.groupby([stored(name).array for name in key])
-        if (groups.size() > 1).any() and (groups.nunique() <= 1).all(axis=None):
+        one_answer = (groups.nunique() <= 1).all(axis=None)
+        in_waves = any(
+            not pd.concat(map(stored, [*key, x]), axis=1).duplicated().any() for x in waves
+        )
+        if (groups.size() > 1).any() and (one_answer or in_waves):
             line = f"[{', '.join(key)}]" if key[1:] else key[0]
             raise InputError(
                 f"{table.source} has {len(given):,} rows for {groups.ngroups:,} values of {line}, "
-                f"each with one answer to the task. Add `id: {line}` {_UNLESS}"
+                f"each with one answer to the task{' in a wave' * in_waves}. "
+                f"Add `id: {line}` {_UNLESS}"
             )
     for name in ids.round_columns(names):
         if stored(name).nunique() > 1:

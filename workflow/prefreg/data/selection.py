@@ -9,11 +9,13 @@ import pandas as pd
 from prefreg.data import ids
 from prefreg.data.answers import measure_preferences
 from prefreg.data.cautions import about_formula
+from prefreg.data.clustering import refuse_clusters
 from prefreg.data.dataset import Dataset
-from prefreg.data.decisions import gather, leave_outcome_rows
+from prefreg.data.decisions import gather, leave_outcome_rows, one_row_each
 from prefreg.data.derived import arithmetic_sources, derive, link_derived
 from prefreg.data.files import from_frame, read_table
 from prefreg.data.flow import Flow, present
+from prefreg.data.groups import find_groups, means_person
 from prefreg.data.joined import JoinedFiles
 from prefreg.data.lags import lagged
 from prefreg.data.no_answer import refuse_no_answer
@@ -23,6 +25,7 @@ from prefreg.data.repeats import refuse_duplicates
 from prefreg.data.responses import Responses
 from prefreg.data.sample import Sample
 from prefreg.data.variables import Usage, find_spellings, refuse_cut_formula, respelt, usage_of
+from prefreg.data.waves import split_waves
 from prefreg.errors import InputError
 from prefreg.expressions.column import Column
 from prefreg.expressions.formula import read_formula
@@ -56,7 +59,10 @@ def build_sample(
         flow.drop(f"Keep {text}", met[~np.isnan(met)] == 0, always_list=True)
     decided = _gather_decisions(study, usage, flow, decisions)
     refuse_duplicates(study, flow, answers)
-    _drop_incomplete(study, usage, flow)
+    grouped_by = [name for name in usage.group_columns if not means_person(study, table, name)]
+    if study.explained:
+        one_row_each(flow, usage.columns + grouped_by, "rows", "they answered the task only once")
+    _drop_incomplete(study, usage, flow, grouped_by)
     measurements = measure_preferences(study.preferences, flow, decided)
     flow.refuse_heavy_losses()
 
@@ -64,6 +70,8 @@ def build_sample(
     columns = _typed_columns(study, usage, table)
     notes.extend(about_formula(study, columns))
     columns = link_derived(table, columns, usage.covariates, usage.in_c)
+    groups = {by: find_groups(study, flow, by) for by in usage.groupings}
+    refuse_clusters(flow, usage, groups.values(), study.independent)
     cells = {name: columns[name].cells.array for name in [*_in_order(usage), *columns]}
     rows = pd.DataFrame(cells, pd.RangeIndex(len(person)))
     constant = [name for name in cells if not ids.varies(rows[name], person).any()]
@@ -74,6 +82,8 @@ def build_sample(
         codebook={name: column.about for name, column in columns.items()},
         spellings=spellings,
         person=pd.Series(person[order]),
+        individual=pd.Series(flow.individual[order]),
+        groups={by: each._replace(codes=each.codes[order]) for by, each in groups.items()},
         measurements=measurements,
         flow=flow.frame(),
         notes=list(dict.fromkeys([*(n for part in table.parts for n in part.data.notes), *notes])),
@@ -134,7 +144,8 @@ def _file_or_frame(source: DataFile | None, frame: pd.DataFrame | None, key: str
 
 def _make_columns(study: Study, table: JoinedFiles) -> dict[str, str]:
     """Recode and derive. Gives the study's other spellings of its variables."""
-    for name in filter(table.has, usage_of(study).in_c):
+    usage = usage_of(study)
+    for name in filter(table.has, usage.in_c | set(usage.group_columns).difference(usage.columns)):
         table.uses[table.find(name)] = "categories"
     if study.id:
         ids.id_columns(table, study.id)
@@ -149,7 +160,10 @@ def _identify(study: Study, table: JoinedFiles, answers: list[str], notes: list[
     """Start the flow, with only rows that belong to someone."""
     if not study.id:
         return Flow(table, Column(pd.Series(table.row_numbers.astype("str"))), notes)
-    flow = Flow(table, ids.read_ids(table, study.id), notes)
+    units = whose = ids.read_ids(table, study.id)
+    if study.explained:
+        units, whose = split_waves(table, study.id, answers)
+    flow = Flow(table, units, notes, whose)
     person = pd.factorize(flow.ids.cells.array)[0]
     for name in answers if flow.ids.cells.duplicated().any() else ():
         table.columns[table.find(name)] = ids.spread_answer(table.whole(name), person)
@@ -163,12 +177,12 @@ def _in_order(usage: Usage) -> list[str]:
     return sorted(usage.columns, key=lambda name: (name != usage.outcome, name))
 
 
-def _drop_incomplete(study: Study, usage: Usage, flow: Flow) -> None:
+def _drop_incomplete(study: Study, usage: Usage, flow: Flow, grouped_by: list[str]) -> None:
     bounds = [name for name in (study.outcome.lower, study.outcome.upper) if name]
     if bounds:
         empty = flow.table[bounds[0]].missing & flow.table[bounds[1]].missing
         flow.drop(f"Missing both {' and '.join(bounds)}", empty, needs=present(bounds, "or"))
-    for name in _in_order(usage):
+    for name in _in_order(usage) + grouped_by:
         if name not in bounds:
             flow.drop(f"Missing {name}", flow.table[name].missing, needs=present([name]))
 

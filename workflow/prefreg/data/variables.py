@@ -24,15 +24,23 @@ class Usage:
     in_c: set[str]  # those of them that are in C()
     amounts: set[str]  # those whose size matters to some term
     references: dict[str, str]
+    regressors: list[str]  # those on the right of the formula or of a population's mean
+    plain_terms: list[str]  # those of them that enter as they are, or in C()
+    groupings: list[tuple[str, ...]]  # the columns after each bar
+    slope_columns: list[str]  # those before a bar
+
+    @property
+    def group_columns(self) -> list[str]:
+        return list(dict.fromkeys(name for by in self.groupings for name in by))
 
 
 def usage_of(study: Study) -> Usage:
     """Read from the study alone."""
     outcome, terms = read_formula(study.formula)
     bounds = [name for name in (study.outcome.lower, study.outcome.upper) if name]
-    factors = [outcome] * (not bounds) + terms.factors
-    for preference in study.preferences.values():
-        factors += read_terms(preference.population.mean or "1").factors
+    sides = [terms, *(read_terms(p.population.mean or "1") for p in study.preferences.values())]
+    right = [factor for side in sides for factor in side.factors]
+    factors = [outcome] * (not bounds) + right
     groups = [name for name in (study.effects_by, study.explain_gap) if name]
     named = [*bounds, *(name for factor in factors for name in factor.columns), *groups]
     columns = [name for name in dict.fromkeys(named) if name not in study.preferences]
@@ -51,6 +59,10 @@ def usage_of(study: Study) -> Usage:
             for name in each.columns
         },
         references=shared_references(factors),
+        regressors=[name for name in columns if any(name in each.columns for each in right)],
+        plain_terms=[x.columns[0] for x in right if x.is_column and x.columns[0] in columns],
+        groupings=list(dict.fromkeys(each.by for side in sides for each in side.groups)),
+        slope_columns=[name for side in sides for g in side.groups for name in g.terms.columns],
     )
 
 
@@ -59,7 +71,9 @@ def find_spellings(study: Study, table: JoinedFiles) -> dict[str, str]:
     spellings = {name: name for name in table.names if PREFIXED.fullmatch(name)}
     first: dict[str, str] = {}
     stated = [name for name in study.effects if table.has(name)]
-    for name in usage_of(respelt(study, spellings)).columns + stated:
+    usage = usage_of(respelt(study, spellings))
+    slopes = [name for name in usage.slope_columns if table.has(name)]
+    for name in usage.columns + stated + slopes:
         if (usual := first.setdefault(table.find(name, study.preferences), name)) != name:
             spellings[name] = usual
     return spellings

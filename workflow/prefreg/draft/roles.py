@@ -6,6 +6,7 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
+from prefreg.data.column_names import words
 from prefreg.data.ids import round_columns
 
 MAX_CATEGORIES = 11  # of an ordered outcome
@@ -28,12 +29,6 @@ _BOOKKEEPING = re.compile(
     r"|session|subsession|group|row|file|part|round|period|status|finished|progress|duration|consent"
     r"|payoff|date|year|click|submit)\b"
 )
-
-
-def words(column: str) -> str:
-    """`bret.1.player.boxesCollected` as "bret 1 player boxes collected"."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column).lower()
-    return " ".join(re.findall(r"[^\W\d_]+|\d+", spaced))
 
 
 def is_whole(column: pd.Series) -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from prefreg.data.column_names import words
 from prefreg.data.files import read_table
 from prefreg.draft import roles
 from prefreg.draft.inventory import inventory
@@ -105,7 +106,7 @@ def _measured(preferences: dict[str, list[TaskDraft]]) -> list[str]:
 
 
 def _unknown(table: pd.DataFrame) -> list[str]:
-    named = [name for name in table if _LIKE_A_TASK.search(roles.words(name))]
+    named = [name for name in table if _LIKE_A_TASK.search(words(name))]
     keys = [
         entry("task:", f"FILL IN: {', '.join(sorted(TASKS))}"),
         entry("column:", f"FILL IN: the column with the choice.{listed(named)}"),

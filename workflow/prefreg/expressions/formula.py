@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from formulaic.errors import FormulaicError
 from formulaic.parser import DefaultFormulaParser
@@ -18,8 +19,13 @@ MAX_INTERACTION = 4
 MAX_CHARACTERS = 10_000
 
 type Term = tuple[Factor, ...]
+type Piece = Factor | str
 
 _PARSER = DefaultFormulaParser(feature_flags=DefaultFormulaParser.FeatureFlags.NONE)
+_GROUP_SYNTAX = (
+    "add each grouping in brackets of its own, with columns after the bar: + (1 | session), "
+    "+ (1 | session/group) or + (1 + price | id). A condition with | goes inside I()."
+)
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,7 @@ class Terms:
 
     terms: tuple[Term, ...]
     constant: bool
+    groups: tuple["GroupTerm", ...] = ()
 
     @property
     def factors(self) -> list[Factor]:
@@ -38,13 +45,22 @@ class Terms:
         return list(dict.fromkeys(name for factor in self.factors for name in factor.columns))
 
 
+@dataclass(frozen=True)
+class GroupTerm:
+    """Effects that differ between groups, as in `(1 + price | session:group)`."""
+
+    terms: Terms
+    by: tuple[str, ...]  # the columns whose combinations are the groups
+    correlated: bool = True  # written with | and not ||
+
+
 def read_formula(formula: str) -> tuple[Factor, Terms]:
     """The outcome and the terms of `outcome ~ terms`."""
     tilde = next((each for each in TOKEN.finditer(formula) if each[0] == "~"), None)
-    outcome = read_terms(formula[: tilde.start()]).terms if tilde else ()
-    if not tilde or len(outcome) != 1 or len(outcome[0]) != 1:
+    outcome = read_terms(formula[: tilde.start()] if tilde else "1")
+    if not tilde or outcome.groups or [len(term) for term in outcome.terms] != [1]:
         raise InputError("formula: give one outcome before the ~.")
-    left = outcome[0][0]
+    left = outcome.terms[0][0]
     if left.reference is not None:
         raise InputError("formula: order the outcome with `outcome: {levels: [LOWEST, ...]}`.")
     if left.is_column:  # as R's factor(y)
@@ -75,9 +91,39 @@ def respell(text: str, spellings: Mapping[str, str]) -> str:
 def _read(text: str) -> Terms:
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"it is longer than the limit of {MAX_CHARACTERS:,} characters.")
-    # Formulaic expands products of stand-ins: it would hand the factors themselves to `eval`.
     pieces = list(_pieces(from_stata(text)))
     references = shared_references(piece for piece in pieces if isinstance(piece, Factor))
+    groups = []
+    while bar := next((at for at, piece in enumerate(pieces) if piece in ("|", "||")), None):
+        start, end = _group_term_around(pieces, bar)
+        terms = _expand(pieces[start + 1 : bar], references, text)
+        for by in _expand(pieces[bar + 1 : end], references, text).terms or [()]:
+            if not (by and all(each.is_column for each in by) and (terms.terms or terms.constant)):
+                raise InputError(_GROUP_SYNTAX)
+            columns = tuple(each.columns[0] for each in by)
+            groups.append(GroupTerm(terms, columns, correlated=pieces[bar] == "|"))
+        del pieces[max(start - 1, 0) : end + 1]
+    return replace(_expand(pieces or ["1"], references, text), groups=tuple(groups))
+
+
+def _group_term_around(pieces: list[Piece], bar: int) -> tuple[int, int]:
+    """Where its brackets are. It must be added to the other terms, and hold no second bar."""
+    depth = list(accumulate((piece == "(") - (piece == ")") for piece in pieces))
+    start = bar - next((k for k in range(bar) if depth[bar - k - 1] == 0), bar)
+    end = next((at for at in range(bar, len(pieces)) if depth[at] == 0), bar)
+    if (
+        depth[bar] != 1
+        or end == bar
+        or pieces[max(start - 1, 0) : start] not in ([], ["+"])
+        or pieces[end + 1 : end + 2] not in ([], ["+"], ["-"])
+        or {"|", "||"}.intersection(pieces[bar + 1 : end])
+    ):
+        raise InputError(_GROUP_SYNTAX)
+    return start, end
+
+
+def _expand(pieces: list[Piece], references: Mapping[str, str], text: str) -> Terms:
+    # Formulaic expands products of stand-ins: it would hand the factors themselves to `eval`.
     stand_ins: dict[Factor, str] = {}
     skeleton = " ".join(
         piece if isinstance(piece, str) else stand_ins.setdefault(piece, f"_{len(stand_ins)}")
@@ -98,11 +144,6 @@ def _read(text: str) -> Terms:
             if term != ["1"]
         ]
     except (FormulaicError, SyntaxError, ValueError, KeyError, RecursionError):
-        if re.search(r"\| _\d+ \)", skeleton):
-            raise InputError(
-                "leave out (1 | id). With `id` set, people with several rows get a random "
-                "effect. Sessions or groups can have only fixed effects, as in C(session)."
-            ) from None
         raise InputError(
             f"cannot read '{text[:200]}'. Join terms with +, : or *, close every bracket, put "
             "arithmetic in I(), and a name with spaces or symbols in `backticks`. In a study "
@@ -113,7 +154,7 @@ def _read(text: str) -> Terms:
     return Terms(tuple(terms), ["1"] in parsed)
 
 
-def _pieces(text: str) -> Iterator[Factor | str]:
+def _pieces(text: str) -> Iterator[Piece]:
     """The factors, and the symbols and numbers between them."""
     position = 0
     while token := TOKEN.search(text, position):

@@ -22,7 +22,7 @@ def marginal_effects(rule: Rule, draws: Draws, rng: np.random.Generator) -> dict
     """Each effect at each draw, given each person's preferences and effects at that draw."""
     joint, problem = draws.joint, draws.joint.problem
     effects, count = problem.effects, len(joint.outcome.person)
-    if not effects:
+    if not (effects and problem.outcome):
         return {}
     masks = np.array([np.ones(count) if e.rows is None else e.rows for e in effects], float)
     weights = masks / masks.sum(axis=1, keepdims=True)

@@ -10,6 +10,7 @@ from prefreg.inference.arrays import spaced
 from prefreg.inference.averaging import marginal_effects
 from prefreg.inference.draws import Draws
 from prefreg.inference.engine import Engine, Stretch
+from prefreg.inference.medians import effects_on_medians
 from prefreg.inference.refinement import CHECK_DRAWS, measure_error, tolerance
 from prefreg.inference.tuning import Tuning
 from prefreg.model.problem import Floats
@@ -160,6 +161,7 @@ def _quantities(tuning: Tuning, draws: Draws, rng: np.random.Generator) -> dict[
     parameters = dict(zip(names, layout.reported(draws.theta).T, strict=True))
     for model in tuning.joint.answer_models:
         parameters |= model.derived(draws.theta)
+    parameters |= effects_on_medians(tuning.joint, draws.theta)
     return parameters | marginal_effects(tuning.rule, draws, rng)
 
 

@@ -66,7 +66,7 @@ def fit_problem(
     diagnostics = Diagnostics(
         outcome_notes=outcome_notes(problem),
         n=problem.n,
-        people=len(problem.people),
+        people=problem.head_count or len(problem.people),
         seed=sampling.seed,
         cpu_s=round(_cpu_seconds() - started, 2),
         attempts=max(attempts, 1),

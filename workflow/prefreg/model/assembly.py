@@ -1,29 +1,36 @@
 """Turns a study and its sample into the Problem that the model fits, or refuses it."""
 
+from dataclasses import replace
+from typing import NamedTuple
+
 import numpy as np
 
+from prefreg.data.groups import PERSON
 from prefreg.data.sample import Sample
 from prefreg.data.variables import respelt
 from prefreg.errors import InputError
 from prefreg.expressions.factors import Factor
 from prefreg.expressions.formula import Terms, read_formula
-from prefreg.families import FAMILIES
-from prefreg.model.effects import marginal_effects
+from prefreg.model.effects import marginal_effects, refuse_unknown_effects
+from prefreg.model.groupings import Equation, build_groupings
 from prefreg.model.matrix import Design
+from prefreg.model.means import population_mean
 from prefreg.model.outcome import read_outcome
-from prefreg.model.preferences import build_preference, find_regressors, mean_design
+from prefreg.model.preferences import build_preference, find_regressors
 from prefreg.model.priors import (
     CONSTANT_WIDTH,
     DEGREES_OF_FREEDOM,
     LKJ_SHAPE,
     SD_WIDTH,
     PriorBook,
+    Spread,
     outcome_spread,
     with_priors,
 )
-from prefreg.model.problem import MOST_INTEGRATED, Effect, Grouping, Outcome, Prior, Problem
+from prefreg.model.problem import MOST_INTEGRATED, Effect, Outcome, Prior, Problem, Regression
 from prefreg.model.rank import require_full_rank
 from prefreg.model.subgroups import effects_by, gap_effects
+from prefreg.study.scale_names import with_scales
 from prefreg.study.schema import Study
 
 
@@ -32,64 +39,126 @@ def build_problem(study: Study, sample: Sample) -> Problem:
     study = respelt(study, sample.spellings)
     left, terms = read_formula(study.formula)
     _check_outcome_is_apart(study, left, terms)
-    regressors = find_regressors(study, terms)
-    outcome = read_outcome(study, sample, left)
-    ordered = outcome.kind.ordered
-    if study.intercept:
-        terms = Terms(terms.terms, constant=True)
-    design = Design(
-        terms,
-        sample.rows,
-        sample.codebook,
-        "formula",
-        regressors.values(),
-        ordered and not study.intercept,
-    )
-    index = {regressors[name]: p for p, name in enumerate(study.preferences) if name in regressors}
-    multiplies = [max((index.get(f, -1) for f in term), default=-1) for term in design.term_of]
-    _check_rank(design, multiplies, ordered and not study.intercept)
-
-    book, response = PriorBook(study.priors), outcome_spread(outcome)
-    means = {name: mean_design(name, study, sample, terms) for name in study.preferences}
-    built = [
-        build_preference(name, study, sample, regressors.get(name), mean, book)
-        for name, mean in means.items()
-    ]
-    spreads = [spread for _, spread in built]
-    sd_prior = Prior(scale=SD_WIDTH * response.scale)
-    groupings = []
-    if _has_random_effect(study, sample):
-        priors = [book.prior(sd_prior, "sd(person)")]
-        groupings = [
-            Grouping(name="person", group=outcome.person, is_person=True, sd_priors=priors)
-        ]
-    problem = Problem(
-        people=sample.people["id"].astype(str).tolist(),
-        outcome=_with_outcome_priors(outcome, book, response.scale),
-        regression=with_priors(
-            design, book, response, multiplies=multiplies, regressors=spreads, cutpoints=ordered
-        ),
-        multiplies=multiplies,
-        preferences=[preference for preference, _ in built],
-        df_prior=book.prior(DEGREES_OF_FREEDOM, "df") if _is_student_t(study) else None,
-        lkj_shape=book.lkj_shape() if len(built) > 1 else LKJ_SHAPE,
-        groupings=groupings,
-        effects=_effects(study, design, regressors, means),
-    )
+    _check_random_effect(study, sample, terms)
+    regressors = find_regressors(study, Terms(((left,),), False) if study.explained else terms)
+    book = PriorBook(with_scales(study.priors, study.preferences))
+    # The outcome's faults come first, since a default mean would repeat them less clearly.
+    regression = None if study.explained else _regression(study, sample, left, terms, regressors)
+    problem, means, spreads = _populations(study, sample, terms, regressors, book)
+    if regression:
+        problem = _with_outcome(problem, study, sample, regression, means, spreads, book)
+    else:
+        problem = _explaining(problem, study, means)
     book.refuse_unused()
     _check_method(problem, study.sampling.method)
     return problem
 
 
+class _OutcomeRegression(NamedTuple):
+    outcome: Outcome
+    equation: Equation
+    regressors: dict[str, Factor]
+    multiplies: list[int]
+
+
+def _regression(
+    study: Study, sample: Sample, left: Factor, terms: Terms, regressors: dict[str, Factor]
+) -> _OutcomeRegression:
+    outcome = read_outcome(study, sample, left)
+    if study.intercept:
+        terms = replace(terms, constant=True)
+    cutpoints = outcome.kind.ordered and not study.intercept
+    design = Design(terms, sample.rows, sample.codebook, "formula", regressors.values(), cutpoints)
+    index = {regressors[name]: p for p, name in enumerate(study.preferences) if name in regressors}
+    multiplies = [max((index.get(f, -1) for f in term), default=-1) for term in design.term_of]
+    _check_rank(design, multiplies, cutpoints)
+    equation = Equation(terms, design, outcome_spread(outcome).scale)
+    return _OutcomeRegression(outcome, equation, regressors, multiplies)
+
+
+def _populations(
+    study: Study, sample: Sample, terms: Terms, regressors: dict[str, Factor], book: PriorBook
+) -> tuple[Problem, list[Design], list[Spread]]:
+    """The tasks and the populations alone, their means' designs, and their regressors' spreads."""
+    preferences, means, spreads, groupings, effects = [], [], [], [], []
+    for p, name in enumerate(study.preferences):
+        own_terms, mean = population_mean(name, study, sample, terms)
+        preference, regressor, population = build_preference(
+            name, study, sample, regressors.get(name), mean, book
+        )
+        equation = Equation(own_terms, mean, population.scale, p, f"{preference.on_scale}|")
+        groupings += build_groupings(equation, sample, book, study.random_effect is not False)
+        if name != study.explained or preference.regressor == "population":
+            effects += _on_mean(p, _flat(marginal_effects(study, mean, {})))
+        preferences.append(preference)
+        means.append(mean)
+        spreads.append(regressor)
+    head_count = sample.individual.nunique()
+    problem = Problem(
+        people=sample.people["id"].astype(str).tolist(),
+        outcome=None,
+        regression=Regression(terms=[], x=np.empty((0, 0)), priors=[]),
+        multiplies=[],
+        preferences=preferences,
+        df_prior=book.prior(DEGREES_OF_FREEDOM, "df") if _is_student_t(study) else None,
+        lkj_shape=book.lkj_shape() if len(preferences) > 1 else LKJ_SHAPE,
+        groupings=groupings,
+        median_effects=effects,
+        head_count=head_count if head_count < len(sample.people) else None,
+    )
+    return problem, means, spreads
+
+
+def _with_outcome(
+    problem: Problem,
+    study: Study,
+    sample: Sample,
+    regression: _OutcomeRegression,
+    means: list[Design],
+    spreads: list[Spread],
+    book: PriorBook,
+) -> Problem:
+    outcome, equation, regressors, multiplies = regression
+    design, ordered = equation.design, outcome.kind.ordered
+    effects = _effects(study, design, regressors, by_category=ordered)
+    if study.explain_gap:
+        used = {p: means[p] for p, name in enumerate(study.preferences) if name in regressors}
+        effects += gap_effects(study.explain_gap, design, used)
+    groupings = build_groupings(equation, sample, book, study.random_effect is not False)
+    response = outcome_spread(outcome)
+    changes = {
+        "outcome": _with_outcome_priors(outcome, book, response.scale),
+        "regression": with_priors(
+            design, book, response, multiplies=multiplies, regressors=spreads, cutpoints=ordered
+        ),
+        "multiplies": multiplies,
+        "groupings": groupings + problem.groupings,
+        "effects": effects,
+    }
+    return problem.model_copy(update=changes)
+
+
+def _explaining(problem: Problem, study: Study, means: list[Design]) -> Problem:
+    """With a preference as the outcome."""
+    explained = list(study.preferences).index(str(study.explained))
+    effects = _on_mean(explained, _effects(study, means[explained], {}))
+    return problem.model_copy(update={"explained": explained, "effects": effects})
+
+
 def _check_outcome_is_apart(study: Study, left: Factor, terms: Terms) -> None:
     for name in () if study.outcome.lower else left.columns:
-        if name in study.preferences:
-            raise InputError(
-                f"formula: the preference {name} cannot be the outcome. To see what it depends "
-                "on, use its `population.mean`."
-            )
         if name in terms.columns and len(left.columns) == 1:
             raise InputError(f"formula: {name} is on both sides of the ~.")
+        if name in study.preferences and not study.explained:
+            raise InputError(
+                f"formula: to make the preference the outcome, write `{name} ~`, with no `family`."
+            )
+    for name in terms.columns if study.explained else ():
+        if name in study.preferences:
+            raise InputError(
+                f"formula: one preference cannot explain another. Leave out {name}: its "
+                f"correlation with {study.explained} is reported anyway."
+            )
 
 
 def _check_rank(design: Design, multiplies: list[int], cutpoints: bool) -> None:
@@ -135,28 +204,31 @@ def _is_student_t(study: Study) -> bool:
     return "student_t" in shapes
 
 
-def _has_random_effect(study: Study, sample: Sample) -> bool:
-    repeated = len(sample.rows) > len(sample.people)
-    if study.random_effect and not repeated:
+def _check_random_effect(study: Study, sample: Sample, terms: Terms) -> None:
+    if study.random_effect and sample.individual.is_unique:
         raise InputError(
             "random_effect: everyone has one row, so it cannot be told apart from the error. "
             "Remove it, or name the column that identifies people in `id`."
         )
-    return repeated if study.random_effect is None else study.random_effect
+    stated = any(sample.groups[term.by].name == PERSON for term in terms.groups)
+    if study.random_effect is False and stated:
+        raise InputError("random_effect: it is false, but the formula gives people effects.")
 
 
 def _effects(
-    study: Study, design: Design, regressors: dict[str, Factor], means: dict[str, Design]
+    study: Study, design: Design, regressors: dict[str, Factor], by_category: bool = False
 ) -> list[Effect]:
+    refuse_unknown_effects(study, design)
     by_variable = marginal_effects(study, design, regressors)
-    effects = [
-        effect.model_copy(update={"by_category": FAMILIES[study.family].ordered})
-        for its_effects in by_variable.values()
-        for effect in its_effects
-    ]
+    effects = [each.model_copy(update={"by_category": by_category}) for each in _flat(by_variable)]
     if study.effects_by:
         effects += effects_by(study.effects_by, design, by_variable)
-    if study.explain_gap:
-        used = {p: mean for p, (name, mean) in enumerate(means.items()) if name in regressors}
-        effects += gap_effects(study.explain_gap, design, used)
     return effects
+
+
+def _flat(by_variable: dict[str, list[Effect]]) -> list[Effect]:
+    return [effect for effects in by_variable.values() for effect in effects]
+
+
+def _on_mean(preference: int, effects: list[Effect]) -> list[Effect]:
+    return [effect.model_copy(update={"preference": preference}) for effect in effects]

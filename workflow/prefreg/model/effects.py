@@ -18,10 +18,8 @@ from prefreg.study.schema import Contrast, Study
 _STEP = 1e-6
 
 
-def marginal_effects(
-    study: Study, design: Design, regressors: dict[str, Factor]
-) -> dict[str, list[Effect]]:
-    """The effects of each variable, in the formula's order."""
+def refuse_unknown_effects(study: Study, design: Design) -> None:
+    """`effects` may name only the variables behind the formula's design."""
     columns = dict.fromkeys(name for factor in design.factors for name in factor.columns)
     columns |= dict.fromkeys(each for name in columns for each in _variables_of(name, design))
     for name in study.effects:
@@ -29,6 +27,12 @@ def marginal_effects(
             raise InputError(
                 f"effects: '{name}' is not a covariate of the formula. {suggest(name, columns)}"
             )
+
+
+def marginal_effects(
+    study: Study, design: Design, regressors: dict[str, Factor]
+) -> dict[str, list[Effect]]:
+    """The effects of each variable, in the formula's order."""
     preferences = {
         factor: list(study.preferences).index(name) for name, factor in regressors.items()
     }

@@ -1,4 +1,6 @@
-"""What every table must say about a binary or ordered outcome."""
+"""What every table must say about a binary or ordered outcome, and about too few groups."""
+
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -6,8 +8,30 @@ from prefreg.expressions.cells import as_text
 from prefreg.model.problem import Outcome, Problem
 from prefreg.model.separation import separating_terms
 
+FEWEST_FREE_GROUPS = 4
+
 
 def outcome_notes(problem: Problem) -> list[str]:
+    return [*_on_categories(problem), *_on_few_groups(problem)]
+
+
+def _on_few_groups(problem: Problem) -> Iterator[str]:
+    for grouping in problem.groupings:
+        x = problem.regression_of(grouping).x
+        if grouping.preference is None:
+            x = x[:, np.less(problem.multiplies, 0)]
+        first = np.unique(grouping.group, return_index=True)[1]
+        shared = x[first][:, (x == x[first][grouping.group]).all(axis=0)]
+        left = grouping.groups - np.linalg.matrix_rank(np.c_[np.ones(len(first)), shared])
+        if left < FEWEST_FREE_GROUPS:
+            yield (
+                f"The {grouping.groups} groups of {grouping.name} leave {left} degree"
+                f"{'s' * int(left != 1)} of freedom for sd({grouping.name}). The intervals of "
+                "terms that are constant within them depend on its prior."
+            )
+
+
+def _on_categories(problem: Problem) -> list[str]:
     """Which way the outcome is read, and the terms that predict it perfectly."""
     outcome, regression = problem.outcome, problem.regression
     if not (outcome and outcome.levels):

@@ -124,11 +124,11 @@ def _of_population(problem: Problem) -> list[Parameter]:
     preferences = problem.preferences
     found = []
     for p, each in enumerate(preferences):
-        names = [_with_term(f"mean({each.name})", term) for term in each.mean.terms]
+        names = [_with_term(f"mean({each.on_scale})", term) for term in each.mean.terms]
         found += _coefficients(each.mean, "mean_coefficient", names, p)
-    found += [Parameter(f"sd({p.name})", "population_sd", p.sd_prior, 0) for p in preferences]
+    found += [Parameter(f"sd({p.on_scale})", "population_sd", p.sd_prior, 0) for p in preferences]
     for a, b in pairs(len(preferences)):
-        name = f"cor({preferences[b].name},{preferences[a].name})"
+        name = f"cor({preferences[b].on_scale},{preferences[a].on_scale})"
         left = len(preferences) - b
         found.append(_partial(name, "population_partial", problem.lkj_shape, left, -1))
     if problem.df_prior and preferences:

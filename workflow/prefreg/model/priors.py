@@ -81,11 +81,11 @@ class PriorBook:
         shapes = density.a, density.b
         return Prior(location=density.location, scale=density.scale, df=density.df, shapes=shapes)
 
-    def lkj_shape(self) -> float:
-        if (density := self._find("cor")) is None:
+    def lkj_shape(self, name: str = "cor") -> float:
+        if (density := self._find(name)) is None:
             return LKJ_SHAPE
         if density.name not in ("lkj", "flat"):
-            raise InputError("priors: write the prior of `cor` as lkj(2), or the like.")
+            raise InputError(f"priors: write the prior of `{name}` as lkj(2), or the like.")
         return density.shape
 
     def refuse_unused(self) -> None:

@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator
 
 from prefreg.families import FAMILIES, Family
 from prefreg.model.estimand import Estimand
+from prefreg.study.scale_names import on_scale
 
 _AS_LIST = PlainSerializer(np.ndarray.tolist)
 Floats = Annotated[NDArray[np.float64], PlainValidator(lambda x: np.asarray(x, float)), _AS_LIST]
@@ -145,6 +146,11 @@ class Preference(Record):
         ]
         return self.model_copy(update={"reliability": reliability, "measures": measures})
 
+    @property
+    def on_scale(self) -> str:
+        """As its population's parameters name it: "r", "log(delta)" or "log(1 - r)"."""
+        return on_scale(self.name, self.scale)
+
 
 class Grouping(Record):
     """Groups whose effects on some terms are normal, in the outcome or in a preference's mean."""
@@ -240,6 +246,9 @@ class Problem(Record):
     lkj_shape: float = 2.0
     groupings: list[Grouping] = []
     effects: list[Effect] = []
+    explained: int | None = None  # the preference that is the outcome; `effects` are on its mean
+    median_effects: list[Effect] = []  # of the covariates in the mean of each one's `preference`
+    head_count: int | None = None  # if `people` has someone once for each wave
 
     @property
     def n(self) -> int:
@@ -266,5 +275,7 @@ class Problem(Record):
             "squares": [],
             "groupings": [each for each in self.groupings if each.preference is not None],
             "effects": [],
+            "explained": None,
+            "median_effects": [],
         }
         return self.model_copy(update=changes)

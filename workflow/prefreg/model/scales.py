@@ -24,6 +24,13 @@ def to_natural(scale: Scale, value: Floats) -> Floats:
     return np.exp(value) if scale == "log" else -np.expm1(value)
 
 
+def natural_slope(scale: Scale, value: Floats) -> Floats:
+    """The derivative of `to_natural`."""
+    if scale == "identity":
+        return np.ones_like(value)
+    return to_natural("log", value) * (1 if scale == "log" else -1)
+
+
 def natural_range(scale: Scale) -> tuple[float, float]:
     """The natural values that the scale can reach."""
     return {"identity": (-np.inf, np.inf), "log": (0.0, np.inf), "log1m": (-np.inf, 1.0)}[scale]

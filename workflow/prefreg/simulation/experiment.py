@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from prefreg.expressions.formula import read_formula, read_terms
+from prefreg.expressions.formula import Terms, read_formula, read_terms
 from prefreg.simulation.answers import NATURAL, Columns, draw_answers
+from prefreg.simulation.group_effects import GroupEffect, draw_group_effects, memberships
 from prefreg.simulation.outcomes import Truth, draw_outcome
 from prefreg.study.preference import LOG_TERMS
 from prefreg.study.schema import Study
@@ -20,7 +21,7 @@ class Experiment:
     data: pd.DataFrame
     covariates: Columns
     preferences: Columns  # on their populations' scales
-    person_effect: Floats
+    group_effects: list[GroupEffect]  # on the outcome
 
 
 def simulate(
@@ -29,23 +30,40 @@ def simulate(
     """One data set, with a column `id` and `rounds` rows for each person.
 
     Terms are products of plain columns and preferences. Of the columns, `female` is 1 for every
-    second person, `treated` is 1 at random in half of the rows, and any other is standard normal
-    by person. With one `rng` state, studies that differ only in their tasks get the same people.
+    second person, `treated` is 1 at random in half of the rows, `bonus` is 1 in every second
+    session, `price` is standard normal by row, and any other is so by person. If a preference is
+    the outcome, each row is a wave. With one `rng` state, studies that differ only in their tasks
+    get the same people.
     """
     person = np.repeat(np.arange(people), rounds)
+    unit = np.arange(len(person)) if study.explained else person
     covariates = {name: _covariate(name, person, rng) for name in covariate_names(study)}
-    deviations = _deviations(study, truth, people, rng)[person]
-    preferences = {
-        name: population_mean(name, truth, covariates) + deviation
-        for name, deviation in zip(study.preferences, deviations.T, strict=True)
-    }
-    effect = truth.get("sd(person)", 0.0) * rng.normal(size=people)[person]
-    index = linear_index(study, truth, {**covariates, **regressors(study, preferences)}) + effect
-    outcome = draw_outcome(study, truth, index, rng)
-    by_person = {name: values[::rounds] for name, values in preferences.items()}
-    answers = draw_answers(study, truth, by_person, rng).iloc[person].reset_index(drop=True)
-    data = pd.DataFrame({"id": person + 1, **outcome, **covariates})
-    return Experiment(pd.concat([data, answers], axis=1), covariates, preferences, effect)
+    members, formula = memberships(person), read_formula(study.formula)[1]
+    sides = {name: _mean_terms(study, name, formula) for name in study.preferences}
+    deviations = _deviations(study, truth, int(unit[-1]) + 1, rng)[unit]
+    preferences = {}
+    for (name, terms), deviation in zip(sides.items(), deviations.T, strict=True):
+        shared = draw_group_effects(terms, truth, members | covariates, rng, f"{name}|")
+        deviation = deviation + sum(effect.on(covariates) for effect in shared)
+        preferences[name] = population_mean(name, truth, covariates) + deviation
+    effects = draw_group_effects(formula, truth, members | covariates, rng)
+    outcome = {}
+    if not study.explained:
+        index = linear_index(study, truth, {**covariates, **regressors(study, preferences)})
+        index = index + sum(effect.on(covariates) for effect in effects)
+        outcome = draw_outcome(study, truth, index, rng)
+    first = np.unique(unit, return_index=True)[1]
+    by_unit = {name: values[first] for name, values in preferences.items()}
+    answers = draw_answers(study, truth, by_unit, rng).iloc[unit].reset_index(drop=True)
+    grouped = {name for terms in (formula, *sides.values()) for g in terms.groups for name in g.by}
+    groups = {name: values for name, values in members.items() if name in grouped}
+    data = pd.DataFrame({"id": members["id"], **outcome, **covariates, **groups})
+    return Experiment(pd.concat([data, answers], axis=1), covariates, preferences, effects)
+
+
+def _mean_terms(study: Study, preference: str, formula: Terms) -> Terms:
+    stated = study.preferences[preference].population.mean
+    return read_terms(stated) if stated else formula
 
 
 def covariate_names(study: Study) -> list[str]:
@@ -67,7 +85,7 @@ def regressors(study: Study, preferences: Columns) -> dict[str, Floats]:
 
 
 def linear_index(study: Study, truth: Truth, columns: Columns) -> Floats:
-    """The regression's right-hand side, without the random effect."""
+    """The regression's right-hand side, without group effects."""
     terms = [":".join(f.label for f in term) for term in read_formula(study.formula)[1].terms]
     return _combine(truth.get("Intercept", 0.0), {term: truth[term] for term in terms}, columns)
 
@@ -91,6 +109,10 @@ def _covariate(name: str, person: np.ndarray, rng: np.random.Generator) -> Float
         return person % 2.0
     if name == "treated":
         return rng.permutation(len(person)) % 2.0
+    if name == "bonus":
+        return memberships(person)["session"] % 2.0
+    if name == "price":
+        return rng.normal(size=len(person))
     return rng.normal(size=person[-1] + 1)[person]
 
 

@@ -14,6 +14,7 @@ from prefreg.model.assembly import build_problem
 from prefreg.model.choices import raw_choices
 from prefreg.model.problem import Problem
 from prefreg.simulation.outcomes import Truth
+from prefreg.study.scale_names import with_scales
 from prefreg.study.schema import Study
 
 RANK_DRAWS = 99
@@ -48,6 +49,7 @@ def recover(
     posterior = fit_problem(problem, sampling, by_person=False)
     if failure := posterior.diagnostics.failure:
         return pd.DataFrame([{"status": "failed", "cause": failure}], columns=COLUMNS)
+    truth = with_scales(truth, study.preferences)
     rows = [
         {"status": "passed", "method": posterior.diagnostics.method, "term": term}
         | _against(draws.ravel(), truth.get(term, np.nan))

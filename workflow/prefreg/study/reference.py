@@ -75,7 +75,7 @@ def _default(field: FieldInfo) -> str:
         return "required"
     if field.default_factory or isinstance(field.default, BaseModel):
         return ""
-    if field.default in (None, [], {}):
+    if field.default in (None, "", [], {}):
         return ""
     return f"`{json.dumps(field.default).strip('"')}`"
 

@@ -1,5 +1,6 @@
 """The keys of a study file. Their descriptions become docs/study-files.md."""
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
@@ -130,19 +131,30 @@ class Study(Section):
     keep: Annotated[list[str], ONE_OR_MORE] = Field(
         [], description="Conditions that a row must meet. They follow `derive`."
     )
-    formula: str = Field(description="`outcome ~ terms`, where terms name preferences and columns.")
+    formula: str = Field(
+        description="`outcome ~ terms`, where terms name preferences, columns, and groupings such "
+        "as `(1 | session)`. The outcome may be a preference."
+    )
     formula_comment: str | None = Field(
         None, description="Not a key: a comment after the formula that may be more terms."
     )
     family: FamilyName = Field(
-        description="The regression. `probit_approx` uses Stan's `Phi_approx` as its link."
+        "",
+        exclude_if=lambda name: not name,
+        description="The regression; required unless the outcome is a preference. `probit_approx` "
+        "uses Stan's `Phi_approx` as its link.",
     )
     outcome: OutcomeKeys = Field(
         default_factory=lambda: OutcomeKeys.model_validate({}),
         description="How to read the outcome.",
     )
     random_effect: bool | None = Field(
-        None, description="A normal intercept for each person. By default, on when ids repeat."
+        None,
+        description="Each person's own intercept and slopes. By default, on when ids repeat.",
+    )
+    independent: Annotated[list[str], ONE_OR_MORE] = Field(
+        [],
+        description="Columns that look like sessions or groups, but whose members share nothing.",
     )
     intercept: bool = Field(
         False, description="`true` keeps a constant beside an ordered model's cut-points."
@@ -183,6 +195,14 @@ class Study(Section):
         Sampling.model_validate({}), description="How precisely the study is fitted."
     )
 
+    @property
+    def explained(self) -> str | None:
+        """The preference that is the outcome, if one is."""
+        left = re.sub(r"[\s`]|np\.", "", self.formula.partition("~")[0])
+        found = re.fullmatch(r"(\w+)|(?:log|ln)\((?:1-)?(\w+)\)", left)
+        name = found and (found[1] or found[2])
+        return name if name in self.preferences and not self.outcome.lower else None
+
     def data_files(self) -> list[Path]:
         """The files that the study reads."""
         sources = (getattr(self, key) for key in FILE_KEYS)
@@ -213,6 +233,21 @@ class Study(Section):
             )
         if self.decisions and not any(task.decisions for task in tasks):
             raise WrongKey("no task reads it. Give a list `column` and `codes`.", "decisions")
+        return self
+
+    @model_validator(mode="after")
+    def _check_family(self) -> Self:
+        if name := self.explained:
+            for key in ("family", "outcome", "intercept", "explain_gap"):
+                value = getattr(self, key)
+                if value.model_dump(exclude_none=True) if key == "outcome" else value:
+                    raise WrongKey(f"remove it, since the preference {name} is the outcome.", key)
+            if self.preferences[name].population.mean:
+                path = ("preferences", name, "population", "mean")
+                raise WrongKey("remove it: the formula gives this population's mean.", *path)
+            return self
+        if not self.family:
+            raise ValueError("the key `family` is missing.")
         for key, value in self.outcome:
             if value is not None and key not in FAMILIES[self.family].keys:
                 others = " or ".join(name for name, each in FAMILIES.items() if key in each.keys)
