@@ -177,7 +177,7 @@ def test_a_panel_whose_subjects_are_numbered_within_sessions(draft):
     path = draft(frame.assign(contribution=np.clip(np.arange(120) % 31 - 5, 0, 20)))
     assert "# outcome: {censor_below: 0, censor_above: 20}" in path.read_text()
     study = load_study(path)
-    assert study.formula == "contribution ~ log(1 - r) + C(treatment)"
+    assert study.formula == "contribution ~ log(1 - r) + C(treatment) + (1 | Session)"
     assert len(build_sample(study).people) == 24
 
 
@@ -260,3 +260,18 @@ def test_a_row_for_each_decision(draft, people):
     )
     sample = build_sample(load_study(draft(long)))
     assert len(sample.rows) == PEOPLE
+
+
+def test_a_treatment_by_session_is_drafted_with_the_sessions(draft, people):
+    session = np.arange(PEOPLE) // 6
+    frame = people.assign(boxes=np.arange(31, 91), session=session, treated=session % 2)
+    study = load_study(draft(frame))
+    assert study.formula.endswith("treated + (1 | session)")
+    assert build_problem(study, build_sample(study)).groupings[0].groups == 10
+
+
+def test_with_no_outcome_the_preference_is_drafted_as_one_over_its_waves(draft, people):
+    first = people[["subject", "gender"]].assign(boxes=np.arange(31, 91), wave=1)
+    study = load_study(draft(pd.concat([first, first.assign(boxes=first["boxes"] - 2, wave=2)])))
+    assert (study.formula, study.id) == ("r ~ gender", "subject")
+    assert build_problem(study, build_sample(study)).n == 2 * PEOPLE

@@ -6,7 +6,7 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from prefreg.data.column_names import words
+from prefreg.data.column_names import is_group, is_wave, words
 from prefreg.data.ids import round_columns
 
 MAX_CATEGORIES = 11  # of an ordered outcome
@@ -42,12 +42,16 @@ def find_id(table: pd.DataFrame, task_columns: list[str]) -> list[str]:
     sessions = [name for name in table.columns if words(name).startswith(("session", "file"))]
     rounds = round_columns(table.columns)[:1]
     rounds += ["Part"] * bool(rounds and "Part" in table)  # z-Tree counts periods within parts
+    waves = [name for name in table.columns if is_wave(name) and name not in task_columns][:1]
     singly = [[name] for name in named]
     # A subject's number often starts again in each session.
     for names in singly + [[session, name] for session in sessions[:1] for name in named]:
         one_answer = (table.groupby(names)[task_columns].nunique() <= 1).all(axis=None)
         if one_answer and not (rounds and table[names + rounds].dropna().duplicated().any()):
             return names
+    for name in named if waves else ():
+        if not table[[name, *waves]].duplicated().any():
+            return [name]
     first = table.iloc[:, 0]
     serial = first.is_unique and (first.dtype != float or is_whole(first))
     return [str(first.name)] if serial and first.name not in task_columns else []
@@ -109,6 +113,7 @@ def outcome_candidates(table: pd.DataFrame) -> list[str]:
         name
         for name in map(str, table)
         if family_of(table[name])
+        and not (is_group(name) or is_wave(name))
         and not (_ID.fullmatch(words(name)) or any(each.search(words(name)) for each in excluded))
     ]
 

@@ -48,15 +48,15 @@ def draft_study(source: DataFile, folder: Path) -> str:
     taken = {*identifier, *(column for task in tasks + possible for column in task.columns)}
     # A formula has no way to name a column with a backtick in it.
     others = table[[name for name in table.columns if name not in taken and "`" not in name]]
-    labelled = [name for name, about in data.described.items() if about.labels]
-    regressors = [measures[0].regressor(name) for name, measures in preferences.items()]
+    regressors = {name: measures[0].regressor(name) for name, measures in preferences.items()}
+    unknown = _unused("r", table.columns)
     lines = [
         "# Settle each FILL IN, confirm each CHECK, then run `prefreg check` on this file.",
         "",
         *_data(source, folder),
         _id(identifier),
         "",
-        *regression(others, labelled, regressors or [_unused("r", table.columns)]),
+        *regression(data, others, identifier, regressors or {unknown: unknown}),
         "",
         "preferences:",
         *_indented(_measured(preferences) if preferences else _unknown(table)),
