@@ -22,6 +22,11 @@ SIZES = {
     "shrum-mistakes": (502, 502),
     "shrum-count": (502, 502),
     "shrum-drop": (459, 459),
+    "dohmen": (450, 450),
+    "dohmen-controls": (450, 450),
+    "dohmen-r": (450, 450),
+    "dechenaux": (128, 128 * 40),
+    "dechenaux-no-preference": (128, 128 * 40),
 }
 
 
@@ -29,10 +34,16 @@ SIZES = {
 def test_each_example_keeps_the_people_that_it_should(shared, name):
     study = load_study(EXAMPLES / f"{name}.yaml")
     problem = build_problem(study, build_sample(study))
-    assert (len(problem.people), len(problem.outcome.person)) == SIZES[name]
+    assert (len(problem.people), problem.n) == SIZES[name]
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", SIZES)
 def test_each_example_passes_its_diagnostics(shared, name):
     assert prefreg.fit(EXAMPLES / f"{name}.yaml").diagnostics.min_ess_bulk >= 2000
+
+
+def test_dohmens_interval_regression_comes_back(shared):
+    found = prefreg.fit(EXAMPLES / "dohmen.yaml").summary.set_index("term")
+    for term, published in {"mfx:risk_attitude": 0.611, "mean(row)": 5.919}.items():
+        assert found.at[term, "mean"] == pytest.approx(published, abs=found.at[term, "sd"] / 5)

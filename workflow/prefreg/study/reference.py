@@ -85,7 +85,7 @@ def _section(title: str, model: type[BaseModel], without: Collection[str] = ()) 
     for name, field in model.model_fields.items():
         if name not in without:
             words = ", ".join(f"`{word}`" for word in keywords(field.annotation))
-            meaning = f"{field.description}{f' One of {words}.' * bool(words)}"
+            meaning = f"{field.description}{f' One of {words}.' * bool(words)}".replace("|", r"\|")
             lines.append(f"| `{field.alias or name}` | {_default(field)} | {meaning} |")
     return "\n".join(lines) + "\n"
 
