@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from prefreg.cli.overview import overview
 from prefreg.data.selection import build_sample
 from prefreg.errors import InputError
 from prefreg.model.assembly import build_problem
@@ -190,3 +191,9 @@ def test_tables_say_when_groups_are_too_few(lab):
     formula = "y ~ r + treated + (1 | session)"
     assert not outcome_notes(build(lab, formula))
     assert "2 degrees of freedom" in outcome_notes(build(lab[lab["session"] < 4], formula))[0]
+
+
+def test_check_shows_the_slopes(lab, tmp_path):
+    lab.to_csv(tmp_path / "lab.csv", index=False)
+    text = overview(study_of("y ~ r + price", data=tmp_path / "lab.csv"))
+    assert "Intercept; price" in text and "sd(person):price" in text and "(1 | id)" in text
