@@ -12,6 +12,7 @@ preferences:
     safe: [200, 160]
     risky: [385, 10]
     dominated: keep
+    reliability: 1  # the chapter takes the interval as the truth
     population:
       mean: female
 priors:

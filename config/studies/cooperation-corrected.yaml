@@ -16,6 +16,7 @@ preferences:
     safe: [20, 16]
     risky: [38.5, 1]
     dominated: keep
+    reliability: 1  # the chapter takes the interval as the truth
     population:
       mean: "1"
   delta:
@@ -24,6 +25,7 @@ preferences:
     coding: later_count
     sooner: 18
     later: [18.09, 18.35, 18.52, 18.69, 19.04, 20.08, 21.12, 22.15, 23.19, 24.23]
+    reliability: 1  # the chapter takes the interval as the truth
     population:
       scale: log
       mean: "1"

@@ -15,6 +15,7 @@ preferences:
     rounding: heaped_units
     careless: false
     limits: [-1000, 1000]  # see erratum 11 in docs/errata.md
+    reliability: 1  # the chapter takes the interval as the truth
     population:
       distribution: student_t
       scale: identity

@@ -1,4 +1,4 @@
-"""What each erratum, and each alternative reading, does to each reported effect.
+"""What each erratum, alternative reading and model of measurement does to each reported effect.
 
 A variant is named <example>-<version>-<change>, and is compared with <example>-<version>.
 """
@@ -11,7 +11,12 @@ from prefreg.reporting.study_tables import divergence_note
 from prefreg.reporting.table import Table
 
 _EFFECTS = {example: layout.rows for example, layout in LAYOUT_OF.items()} | {
-    "competition": {"Female": "mfx:female", "r": "mfx:r"}
+    "competition": {
+        "Female": "mfx:female",
+        "r": "mfx:r",
+        "Gender gap due to r": "gap:female|explained",
+        "Share of the gap due to r (median)": "gap:female|share",
+    }
 }
 _STATISTICS = INTERVAL | {"p_positive": "P(>0)"}
 
@@ -43,7 +48,10 @@ def _effects(fit: Fit, example: str) -> pd.DataFrame:
     rows = {label: term for label, term in _EFFECTS[example].items() if term != "Intercept"}
     if fit.record.failure:
         return pd.DataFrame(float("nan"), pd.Index(list(rows), name="term"), list(_STATISTICS))
-    return arrange(fit.estimates, rows).set_index("term")[list(_STATISTICS)]
+    found = arrange(fit.estimates, rows).set_index("term")
+    share = found["quantity"] == "gap:female|share"  # a ratio has no stable mean or SD
+    found.loc[share, "mean"], found.loc[share, "sd"] = found.loc[share, "q50"], float("nan")
+    return found[list(_STATISTICS)]
 
 
 def variant_notes(fits: list[Fit]) -> list[str]:
