@@ -83,7 +83,7 @@ _MORE_TRUTH = {
     "ordered_logit": _CUTS,
     "ordered_probit": _CUTS,
     "panel": {"sd(person)": 0.8},
-    "mistakes": {"mistakes(r)": 0.03},
+    "mistakes": {"error_scale(r)": 0.08, "careless(r):random": 0.05},
 }
 _PANEL_ROUNDS = 8
 

@@ -1,4 +1,4 @@
-title: Logit, Holt-Laury with mistakes
+title: Logit, Holt-Laury with errors near indifference and people who answer at random
 formula: y ~ r
 family: logit
 preferences:
@@ -13,5 +13,6 @@ priors:
   r: normal(2, 1)
   mean(r): normal(0.3, 0.2)
   sd(r): normal(0.6, 0.1)
-  mistakes(r): normal(0.1, 0.05)
+  error_scale(r): normal(0.25, 0.06)
+  careless(r):random: beta(3, 15)
 sampling: {ess: 200, chains: 2, seed: 2}

@@ -41,7 +41,7 @@ preferences:
     risk: r
     wealth: 1
 """
-CHANCE = 3.5  # posterior sds, which one of these 19 estimates would exceed once in 100 trials
+CHANCE = 3.5  # posterior sds, which one of these 20 estimates would exceed once in 100 trials
 LINEAR = {"Intercept": 0.0, "r": 1.0, "sigma": 0.4, "mean(r)": 0.5, "sd(r)": 0.45}
 
 
@@ -70,17 +70,18 @@ def trial(tmp_path):
     return lambda *arguments, people: Trial(tmp_path, *arguments, people)
 
 
-def test_mistakes_recover_what_counting_biases_and_dropping_blurs(trial):
-    study = trial(MISTAKES, LINEAR | {"mistakes(r)": 0.1}, people=600)
+def test_mistakes_recover_what_counting_and_dropping_attenuate(trial):
+    errors = {"error_scale(r)": 0.15, "careless(r):random": 0.15}
+    study = trial(MISTAKES, LINEAR | errors, people=600)
     modelled, kept = study.fit()
-    del study.truth["mistakes(r)"]
+    study.truth = LINEAR
     counted, _ = study.fit("{r: {inconsistent: count, dominated: keep}}")
     dropped, left = study.fit("{r: {inconsistent: drop, dominated: drop}}")
 
-    assert kept == 600 and left < 300
+    assert kept == 600 and left < 0.85 * kept  # nearly all who answer at random switch back
     assert modelled["z"].abs().max() < CHANCE
     assert counted["z"]["r"] < -3 and counted["z"]["sigma"] > 3
-    assert (dropped["sd"] / modelled["sd"]).mean() > 1.15
+    assert counted["mean"]["r"] < dropped["mean"]["r"] < modelled["mean"]["r"]
 
 
 def test_keeping_people_with_no_answer_removes_the_bias_of_dropping_them(trial):

@@ -61,7 +61,8 @@ def test_a_quick_subset_is_calibrated():
     assert set(rows["status"]) == {"passed"}
     joint = rows[rows["analysis"] == "joint"]
     assert set(joint["method"]) == {"integrated", "sampled"}
-    assert {"sd(person)", "mistakes(r)", "r:female", "gap:female|explained"} < set(joint["term"])
+    assert {"sd(person)", "r:female", "gap:female|explained"} < set(joint["term"])
+    assert {"error_scale(r)", "careless(r):lowest", "reliability(r,item)"} < set(joint["term"])
     errors = (joint["mean"] - joint["truth"]) / joint["sd"]
     assert errors.abs().max() < 4.5
     assert 0.6 < np.sqrt((errors**2).mean()) < 1.4
@@ -74,7 +75,7 @@ def test_a_dropped_jacobian_is_caught_on_the_data_that_the_right_model_passes():
     assert overview_table(studies).frame["verdict"].tolist() == ["calibrated", "caught"]
     passing, failing = (axes.get_legend() for axes in rank_figure(studies).axes)
     assert passing is None
-    assert "mean(delta)" in [text.get_text() for text in failing.get_texts()]
+    assert "mean(log(delta))" in [text.get_text() for text in failing.get_texts()]
     assert by_quantity(studies["capped"])["contraction"].mean() > 0.5
     # A job's numbers do not depend on which replications share it.
     alone = calibrate(STUDIES["no_jacobian"], [7])

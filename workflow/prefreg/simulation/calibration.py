@@ -55,10 +55,10 @@ def _no_prior(study: Study, name: str) -> InputError:
 
 
 def _with_attrition(study: Study, experiment: Experiment, rng: np.random.Generator) -> pd.DataFrame:
-    """Under `missing: keep` about a third give no answer, mostly those with high outcomes."""
+    """Under `missing: keep` about a third skip each task, mostly those with high outcomes."""
     data = experiment.data.copy()
-    for task in study.preferences.values():
-        if task.missing == "keep":
+    for preference in study.preferences.values():
+        for task in preference.measures.values() if preference.missing == "keep" else ():
             outcome = data.iloc[:, 1].groupby(data["id"]).mean()
             leaves = rng.random(len(outcome)) < expit(outcome - outcome.mean() - 0.8)
             data.loc[data["id"].map(leaves), task.answer_columns] = np.nan

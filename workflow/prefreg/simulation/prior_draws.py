@@ -9,7 +9,7 @@ from prefreg.errors import InputError
 from prefreg.study.densities import Density, parse_prior
 from prefreg.study.schema import Study
 
-_RANGES = {"sd": (0, np.inf), "sigma": (0, np.inf), "df": (0, np.inf), "mistakes": (0, 0.5)}
+_POSITIVE = {"sd", "sigma", "df", "noise", "error_scale"}
 
 
 def draw_truth(study: Study, rng: np.random.Generator) -> dict[str, float]:
@@ -25,15 +25,25 @@ def draw_truth(study: Study, rng: np.random.Generator) -> dict[str, float]:
             cuts = sorted(_draw(prior, rng) for _ in (study.outcome.levels or [])[1:])
             truth |= {f"cut[{number}]": cut for number, cut in enumerate(cuts, 1)}
         else:
-            truth[name] = _draw(prior, rng, _RANGES.get(name.partition("(")[0], (-np.inf, np.inf)))
+            truth[name] = _draw(prior, rng, _range(name, study))
     return truth
+
+
+def _range(name: str, study: Study) -> tuple[float, float]:
+    kind = name.partition("(")[0]
+    if kind == "careless":  # a list has one share, and other tasks three
+        return 0, 1 / 3 if f"{name.rpartition(':')[0]}:lowest" in study.priors else 1 / 2
+    return 0 if kind in _POSITIVE else -np.inf, np.inf
 
 
 def _draw(
     prior: Density, rng: np.random.Generator, within: tuple[float, float] = (-np.inf, np.inf)
 ) -> float:
-    shape = (prior.df, prior.location, prior.scale)
-    return float(stats.t.ppf(rng.uniform(*stats.t.cdf(within, *shape)), *shape))
+    is_beta = prior.name == "beta"
+    law = (
+        stats.beta(prior.a, prior.b) if is_beta else stats.t(prior.df, prior.location, prior.scale)
+    )
+    return float(law.ppf(rng.uniform(*law.cdf(within))))
 
 
 def _correlations(names: list[str], shape: float, rng: np.random.Generator) -> dict[str, float]:
