@@ -1,112 +1,197 @@
-"""Simulates the studies behind the thresholds of the verdict on measurement.
+"""Sets the thresholds of the verdict on one set of simulated studies, and tests them on another.
 
-    ./run python benchmarks/measurement.py [--repeats 2] [--out cases.csv]
+    ./run python benchmarks/measurement.py {set,test} [--out cases.csv]
 
-Each simulated study is fitted with a normal population, and again on the true preferences. Its
-measurement has failed if the two marginal effects of r differ by more than a fifth.
+A study's measurement has failed if its marginal effect of the preference is more than a fifth away
+from that of a regression on the true preferences.
 """
 
 import argparse
 import itertools
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.optimize import minimize
+from scipy.special import expit
 
-from prefreg.checks.assess import SIDE_ESS, resolution
-from prefreg.checks.judgement import judge
-from prefreg.checks.shortcuts import with_regressors
-from prefreg.data.selection import build_sample
+from prefreg.checks import judgement
+from prefreg.checks.resolution import resolution
+from prefreg.errors import InputError
 from prefreg.inference.fit import fit_problem
-from prefreg.model.assembly import build_problem
-from prefreg.model.choices import raw_choices
+from prefreg.simulation.recovery import joint_model
 from prefreg.study.load import study_from
 
 PEOPLE = 500
 TOLERANCE = 0.2
-# Cut-offs, as quantiles of the population
-TASKS = {
-    "20 equal groups": np.arange(1, 20) / 20,
-    "8 equal groups": np.arange(1, 8) / 8,
-    "4 equal groups": np.arange(1, 4) / 4,
-    "3 equal groups": np.arange(1, 3) / 3,
-    **{f"top {top}% open": np.linspace(0.02, 1 - top / 100, 8) for top in (20, 35, 50, 65, 80)},
-}
-# All have a standard deviation of 1.
+MISS = 3  # a failure that passes counts as much as this many false alarms
+SEEDS = {"set": 1, "test": 2}
+
+# All have a mean of 0 and a standard deviation of 1.
 POPULATIONS = {
     "normal": lambda rng: rng.normal(size=PEOPLE),
-    "right-skewed": lambda rng: rng.gamma(6, size=PEOPLE) / np.sqrt(6),
-    "left-skewed": lambda rng: -rng.gamma(6, size=PEOPLE) / np.sqrt(6),
+    "right-skewed": lambda rng: (rng.gamma(6, size=PEOPLE) - 6) / np.sqrt(6),
+    "left-skewed": lambda rng: (6 - rng.gamma(6, size=PEOPLE)) / np.sqrt(6),
 }
-OUTCOMES = {
-    "logit": lambda rng, r: (r + rng.logistic(size=PEOPLE) > 0).astype(float),
-    "linear": lambda rng, r: r + rng.normal(size=PEOPLE),
+# Cut-offs, as quantiles of the population
+GROUPS = {
+    **{f"{count} equal groups": np.arange(1, count) / count for count in (20, 8, 4, 3)},
+    **{f"top {top}% open": np.linspace(0.02, 1 - top / 100, 8) for top in (20, 35, 50, 65, 80)},
 }
+HOLT_LAURY = [-1.71282, -0.946837, -0.486575, -0.142632, 0.146363, 0.411456, 0.67618, 0.970581]
 
 
-def simulate(task: str, population: str, family: str, seed: int) -> dict[str, object]:
-    """One study's checks, and its effect's relative error."""
-    rng = np.random.default_rng(seed)
+class Measured(NamedTuple):
+    """A preference's keys, its answers, and the true values of its term in the formula."""
+
+    keys: dict[str, Any]
+    answers: dict[str, np.ndarray]
+    regressor: np.ndarray
+    term: str = "r"
+
+
+def coarse(rng: np.random.Generator, groups: str, population: str) -> Measured:
     r = POPULATIONS[population](rng)
-    r -= r.mean()
-    edges = np.concatenate([[np.nan], np.quantile(r, TASKS[task]), [np.nan]])
+    edges = np.concatenate([[np.nan], np.quantile(r, GROUPS[groups]), [np.nan]])
     cell = np.searchsorted(edges[1:-1], r)
-    data = pd.DataFrame(
-        {"y": OUTCOMES[family](rng, r), "low": edges[cell], "high": edges[cell + 1]}
-    )
-    study = study_from(
-        {
-            "formula": "y ~ r",
-            "family": family,
-            "preferences": {"r": {"task": "interval", "lower": "low", "upper": "high"}},
-            "sampling": {"ess": SIDE_ESS, "chains": 2, "seed": seed},
-        }
-    )
-    sample = build_sample(study, data)
-    problem = build_problem(study, sample)
-    joint = fit_problem(problem, study.sampling)
-    alone = fit_problem(problem.without_outcome(), study.sampling)
-    known = fit_problem(with_regressors(problem, {0: r}), study.sampling, by_person=False)
-    case: dict[str, object] = {"task": task, "population": population, "family": family}
-    if any(fit.diagnostics.failure for fit in (joint, alone, known)):
-        return case
-    checks = resolution(
-        problem.preferences[0], raw_choices(study, sample), alone.people, joint.people
-    )
-    return case | {
-        "resolved": checks.resolved_share,
-        "moved": checks.moved_rms,
-        "error": abs(joint.effects["mfx:r"].mean() / known.effects["mfx:r"].mean() - 1),
-        "well_measured": judge([checks], [])[0],
+    keys = {"task": "interval", "lower": "low", "upper": "high"}
+    return Measured(keys, {"low": edges[cell], "high": edges[cell + 1]}, r)
+
+
+def at_the_ends(rng: np.random.Generator, people: int, term: str, careless: bool) -> Measured:
+    """Some `people` take no box or every box, whatever their preference."""
+    z = rng.normal(-0.25, 0.5, PEOPLE)
+    boxes = np.round(100 * expit(z))
+    boxes[:people] = rng.choice([0, 100], people)
+    keys = {"task": "bret", "column": "boxes", "dominated": "keep", "careless": careless}
+    return Measured(keys, {"boxes": boxes}, 1 - np.exp(z) if term == "r" else z, term)
+
+
+def noisy(rng: np.random.Generator, correlation: float, population: str) -> Measured:
+    """Two lists, each with an SD of 0.4."""
+    r = 0.2 + 0.4 * np.sqrt(correlation) * POPULATIONS[population](rng)
+    noise = 0.4 * np.sqrt(1 - correlation)
+    answers = {name: np.searchsorted(HOLT_LAURY, rng.normal(r, noise)) for name in "ab"}
+    lists = {name: {"task": "holt_laury", "column": name, "coding": "safe_count"} for name in "ab"}
+    return Measured({"measures": lists}, answers, r)
+
+
+class Question(NamedTuple):
+    """One part of the verdict: the studies that bear on it, and the thresholds to try."""
+
+    studies: list[Callable[[np.random.Generator], Measured]]
+    threshold: float
+    candidates: list[float]
+    passes: Callable[[pd.Series, float], pd.Series]
+
+
+def _grid(make: Callable[..., Measured], **values: Any) -> list[Any]:
+    cases = itertools.product(*values.values())
+    return [partial(make, **dict(zip(values, case, strict=True))) for case in cases]
+
+
+_TERMS = ["r", "log(1 - r)"]
+QUESTIONS = {
+    "fineness": Question(
+        _grid(coarse, groups=GROUPS, population=POPULATIONS),
+        judgement.LEAST_RESOLVED,
+        [0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9],
+        pd.Series.ge,
+    ),
+    "extremes": Question(
+        _grid(at_the_ends, people=[0, 1, 2, 4, 8, 16], term=_TERMS, careless=[False])
+        + _grid(at_the_ends, people=[0, 16], term=_TERMS, careless=[True]),
+        judgement.MOST_EXTREME,
+        [0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.7],
+        pd.Series.le,
+    ),
+    "reliability": Question(
+        _grid(noisy, correlation=[0.01, 0.15, 0.3, 0.45, 0.6, 0.8], population=POPULATIONS),
+        judgement.LEAST_RELIABLE,
+        [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7],
+        pd.Series.ge,
+    ),
+}
+
+
+def true_effect(family: str, regressor: np.ndarray, y: np.ndarray) -> float:
+    """By least squares or maximum likelihood."""
+    if family == "linear":
+        return np.polyfit(regressor, y, 1)[0]
+    x = np.column_stack([np.ones(PEOPLE), regressor])
+    best = minimize(lambda b: np.logaddexp(0, (1 - 2 * y) * (x @ b)).sum(), [0, 0]).x
+    return best[1] * np.mean(expit(x @ best) * expit(-x @ best))
+
+
+def judged(measured: Measured, family: str, rng: np.random.Generator) -> dict[str, Any]:
+    """One study's figures and rulings, and its effect's relative error."""
+    index = (measured.regressor - measured.regressor.mean()) / measured.regressor.std()
+    y = rng.normal(index) if family == "linear" else 1.0 * (rng.logistic(index) > 0)
+    keys = {"formula": f"y ~ {measured.term}", "family": family}
+    sampling = {"ess": 100, "chains": 2, "max_draws": 4000}
+    study = study_from(keys | {"preferences": {"r": measured.keys}, "sampling": sampling})
+    try:
+        problem = joint_model(study, pd.DataFrame({"y": y, **measured.answers}))
+    except InputError:
+        return {"status": "refused"}
+    posterior = fit_problem(problem, study.sampling)
+    if posterior.diagnostics.failure:
+        return {"status": "not converged"}
+    found = resolution(problem, 0, posterior)
+    effect = posterior.effects[f"mfx:{measured.term}"].mean()
+    return {
+        "status": "fitted",
+        "error": abs(effect / true_effect(family, measured.regressor, y) - 1),
+        "fineness": found.resolved_share,
+        "extremes": found.extreme_share,
+        "reliability": found.agreement and found.agreement.lower,
+        "faulted": judgement.judge([found], [])[0] is False,
     }
 
 
-def report(cases: pd.DataFrame) -> None:
-    """How often the measurement fails, by each check and by the verdict."""
-    fitted = cases.dropna(subset="error").assign(failed=lambda table: table["error"] > TOLERANCE)
-    print(f"{len(fitted)} of {len(cases)} studies passed their diagnostics.")
-    for groups in (
-        pd.cut(fitted["resolved"], [0, 0.6, 0.75, 0.85, 1]),
-        pd.cut(fitted["moved"], [0, 0.1, 0.2, 0.3, np.inf]),
-        fitted["well_measured"],
-    ):
-        table = fitted.groupby(groups).agg(
-            studies=("error", "size"), median_error=("error", "median"), failed=("failed", "sum")
+def cases(seed: int) -> Iterator[dict[str, Any]]:
+    rng = np.random.default_rng(seed)
+    for name, question in QUESTIONS.items():
+        for make, family in itertools.product(question.studies, ["logit", "linear"]):
+            (own,) = rng.spawn(1)
+            case = {"question": name, "study": str(make.keywords), "family": family}
+            yield case | judged(make(own), family, own)
+
+
+def choose_thresholds(fitted: pd.DataFrame) -> None:
+    for name, question in QUESTIONS.items():
+        own = fitted[fitted["question"] == name]
+        passed = pd.DataFrame({x: question.passes(own[name], x) for x in question.candidates})
+        table = pd.DataFrame(
+            {"missed": passed[own["failed"]].sum(), "false alarms": (~passed[~own["failed"]]).sum()}
         )
-        print(f"\n{table.round(2)}")
+        table["cost"] = MISS * table["missed"] + table["false alarms"]
+        print(f"\n{name}, now {question.threshold}\n{table.T}")
+
+
+def test_thresholds(fitted: pd.DataFrame) -> None:
+    table = fitted.groupby(["question", "faulted"], sort=True).agg(
+        studies=("error", "size"), median_error=("error", "median"), failed=("failed", "sum")
+    )
+    print(f"\n{table.round(2)}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=2)
+    parser.add_argument("purpose", choices=SEEDS)
     parser.add_argument("--out", help="write a row for each study to this CSV file")
     arguments = parser.parse_args()
-    grid = itertools.product(range(arguments.repeats), TASKS, POPULATIONS, OUTCOMES)
-    cases = []
-    for seed, (_, task, population, family) in enumerate(grid):
-        cases.append(simulate(task, population, family, seed))
+    rows = []
+    for case in cases(SEEDS[arguments.purpose]):
+        rows.append(case)
         if arguments.out:
-            pd.DataFrame(cases).to_csv(arguments.out, index=False)
-    report(pd.DataFrame(cases))
+            pd.DataFrame(rows).to_csv(arguments.out, index=False)
+    table = pd.DataFrame(rows)
+    print(pd.crosstab(table["question"], table["status"]))
+    fitted = table[table["status"] == "fitted"].assign(failed=table["error"] > TOLERANCE)
+    (choose_thresholds if arguments.purpose == "set" else test_thresholds)(fitted)
 
 
 if __name__ == "__main__":

@@ -37,8 +37,6 @@ def test_midpoints_replace_the_preference(prepare, data, midpoints, limits):
     assert (slope.kind, slope.after.columns) == ("derivative", [1, 3])
     np.testing.assert_allclose(slope.after.x, np.column_stack([ones, data.female]))
     np.testing.assert_allclose(contrast.after.x, np.column_stack([ones, r]), atol=1e-5)
-    is_open = choices.preferences["r"].is_open[problem.preferences[0].measures[0].answer]
-    np.testing.assert_array_equal(is_open, data.safe.isin([0, 9]))
 
 
 def test_the_raw_choice_is_linear_and_in_the_regressors_units(prepare, data, midpoints):

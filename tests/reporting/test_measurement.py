@@ -1,12 +1,17 @@
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import norm
+from scipy.special import expit
+from scipy.stats import norm, t
 
 from prefreg.checks.assess import assess, prior_sensitivity
-from prefreg.checks.assessment import Assessment
+from prefreg.checks.assessment import Assessment, Estimate, MeasureQuality, Resolution
+from prefreg.checks.fineness import Shown, interval_moments
+from prefreg.checks.judgement import extremes, fineness, headline, judge
+from prefreg.checks.resolution import resolution
 from prefreg.data.selection import build_sample
 from prefreg.inference.fit import fit_problem
 from prefreg.inference.posterior import Posterior
@@ -15,6 +20,8 @@ from prefreg.model.choices import raw_choices
 from prefreg.study.load import study_from
 
 PEOPLE = 400
+CUTS = [-1.71282, -0.946837, -0.486575, -0.142632, 0.146363, 0.411456, 0.67618, 0.970581, 1.368391]
+LISTS = {name: {"task": "holt_laury", "column": name, "coding": "safe_count"} for name in "ab"}
 STAKE = {
     "task": "gneezy_potters",
     "column": "invested",
@@ -27,9 +34,8 @@ STAKE = {
 
 
 def fitted(data, task, formula="y ~ r + female", family="logit"):
-    study = study_from(
-        {"formula": formula, "family": family, "preferences": {"r": task}, "sampling": {"ess": 400}}
-    )
+    keys = {"formula": formula, "family": family, "preferences": {"r": task}}
+    study = study_from(keys | {"sampling": {"ess": 200, "chains": 2}})
     sample = build_sample(study, data)
     problem = build_problem(study, sample)
     return problem, raw_choices(study, sample), fit_problem(problem, study.sampling), study.sampling
@@ -50,10 +56,11 @@ def fine(investors):
     return fitted(investors, STAKE)
 
 
-def test_a_fine_task_is_well_measured_and_agrees_with_its_midpoints(fine):
+def test_a_fine_task_agrees_with_its_midpoints_and_its_reliability_is_unknown(fine):
     found = assess(*fine)
-    assert found.well_measured
-    assert "r is well measured" in found.verdict
+    assert found.well_measured is None
+    assert headline(found) == "Fine intervals, unknown reliability"
+    assert "reliability is unknown" in found.verdict and "No few answers" in found.verdict
     assert found.preferences[0].resolved_share > 0.99
     assert not found.prior_sensitive
     joint, midpoint, raw, left_out = found.comparisons
@@ -64,34 +71,96 @@ def test_a_fine_task_is_well_measured_and_agrees_with_its_midpoints(fine):
     assert Assessment.model_validate_json(found.model_dump_json()) == found
 
 
-def test_when_nobody_invests_it_is_not(investors):
-    found = assess(
-        *fitted(
-            investors.assign(invested=0), STAKE | {"rounding": "heaped_units"}, "y ~ r + female"
-        )
-    )
+def test_when_nobody_invests_the_intervals_are_too_coarse(investors):
+    task = STAKE | {"rounding": "heaped_units", "reliability": 1}
+    found = assess(*fitted(investors.assign(invested=0), task))
     assert found.well_measured is False
-    assert "not well measured" in found.verdict
+    assert "too coarse" in found.verdict
     assert found.preferences[0].open_share == 1
     assert found.preferences[0].resolved_share < 0.05
     assert "same choice" in found.comparisons[1].failure
     assert found.comparisons[3].estimates
+    assert found.with_noise is None
 
 
-def test_shares_and_movement_match_a_normal_cut_in_three():
-    rng, people, cut = np.random.default_rng(4), 3000, 0.5
-    r = rng.normal(size=people)
-    cell, edges = np.searchsorted([-cut, cut], r), np.array([np.nan, -cut, cut, np.nan])
-    data = pd.DataFrame({"y": r + rng.normal(size=people), "a": edges[cell], "b": edges[cell + 1]})
+@pytest.mark.parametrize("reliability", [1, 0.7])
+def test_fineness_is_that_of_a_normal_cut_in_three_whatever_the_noise(reliability):
+    rng, people, cut = np.random.default_rng(4), 1000, 0.5
+    shown = rng.permutation(norm.ppf(np.arange(0.5, people) / people))
+    cell, edges = np.searchsorted([-cut, cut], shown), np.array([np.nan, -cut, cut, np.nan])
+    y = 0.5 * shown + rng.normal(size=people)
+    data = pd.DataFrame({"y": y, "a": edges[cell], "b": edges[cell + 1]})
+    task = {"task": "interval", "lower": "a", "upper": "b", "reliability": reliability}
+    problem, _, posterior, _ = fitted(data, task, "y ~ r", "linear")
+    found = resolution(problem, 0, posterior)
+    assert found.open_share == np.mean(cell != 1)
+    assert found.resolved_share == pytest.approx(2 * norm.pdf(cut) ** 2 / norm.sf(cut), abs=0.01)
+
+
+@pytest.mark.parametrize("df", [np.inf, 3, 0.9])
+def test_moments_within_an_interval_are_scipys(df):
+    ends = np.array([[-0.3, 0.1], [4, 1000], [-1000, 0.5], [9, 9.001]])
+    found = interval_moments(Shown(np.full(4, 0.2), 1.5, df), *ends.T, np.positive)
+    population = t(df, 0.2, 1.5)
+    for (lower, upper), chance, mean, variance in zip(ends, *found, strict=True):
+        within = partial(population.expect, lb=lower, ub=upper, conditional=True)
+        assert chance == pytest.approx(population.sf(lower) - population.sf(upper), rel=1e-3)
+        assert mean == pytest.approx(within(), rel=1e-3)
+        assert variance == pytest.approx(within(lambda x, m=mean: (x - m) ** 2), rel=1e-2)
+
+
+def test_answers_at_the_bombs_ends_carry_the_effect_unless_they_may_be_careless():
+    rng = np.random.default_rng(6)
+    z = rng.normal(-0.25, 0.5, PEOPLE)
+    boxes = np.where(np.arange(PEOPLE) < 12, [0, 100] * (PEOPLE // 2), np.round(100 * expit(z)))
+    data = pd.DataFrame({"x": boxes, "y": z + 0.5 * rng.normal(size=PEOPLE)})
+    found = {}
+    for careless in (False, True):
+        task = {"task": "bret", "column": "x", "dominated": "keep", "careless": careless}
+        problem, _, posterior, _ = fitted(data, task, "y ~ log(1 - r)", "linear")
+        found[careless] = resolution(problem, 0, posterior)
+    assert extremes(found[False]).passed is False
+    assert extremes(found[True]).passed and fineness(found[True]).passed
+    shares = found[True].measures[0].careless
+    assert shares["lowest"].lower < 6 / PEOPLE < shares["lowest"].upper
+
+
+def two_lists(correlation, people=300):
+    rng = np.random.default_rng(7)
+    r, *noise = rng.normal(size=(3, people))
+    shown = 0.4 + 0.4 * (np.sqrt(correlation) * r + np.sqrt(1 - correlation) * np.array(noise))
+    counts = np.searchsorted(CUTS, shown).astype(float)
+    return pd.DataFrame({"a": counts[0], "b": counts[1], "y": r + rng.normal(size=people)})
+
+
+def test_two_lists_that_agree_are_well_measured_though_some_people_lack_the_first():
+    data = two_lists(0.75)
+    data.loc[:49, "a"] = np.nan
+    found = assess(*fitted(data, {"measures": LISTS}, "y ~ r", "linear"))
+    assert found.well_measured and found.with_noise is None
+    (each,) = found.preferences
+    assert each.agreement.lower < 0.75 < each.agreement.upper
+    assert [measure.people for measure in each.measures] == [250, 300]
+    assert [comparison.people for comparison in found.comparisons[:3]] == [300, 250, 250]
+
+
+def test_columns_of_random_numbers_are_never_well_measured():
+    rng = np.random.default_rng(8)
+    low, high = np.sort(rng.normal(size=(2, 200)) * 0.01, axis=0) + rng.normal(size=200)
+    data = pd.DataFrame({"a": low, "b": high, "y": rng.normal(size=200)})
     task = {"task": "interval", "lower": "a", "upper": "b"}
-    found = assess(*fitted(data, task, "y ~ r", "linear"))
-    resolved = 2 * norm.pdf(cut) ** 2 / norm.sf(cut)
-    assert found.preferences[0].open_share == np.mean(cell != 1)
-    assert found.preferences[0].resolved_share == pytest.approx(resolved, abs=0.02)
-    # A linear update of what the task leaves unknown, by an outcome with noise of variance 1
-    moved = (1 - resolved) / np.sqrt(2 - resolved)
-    assert found.preferences[0].moved_rms == pytest.approx(moved, abs=0.03)
-    assert "no raw choice" in found.comparisons[2].failure
+    problem, _, posterior, _ = fitted(data, task, "y ~ r", "linear")
+    assert judge([resolution(problem, 0, posterior)], [])[0] is None
+
+
+def test_measures_that_share_little_get_a_plain_statement():
+    weak = Estimate.of("b", np.linspace(0.02, 0.25))
+    measures = [MeasureQuality(name=name, people=9, open_share=0) for name in "ab"]
+    figures = {"open_share": 0, "resolved_share": 1, "extreme_share": 0.3, "agreement": weak}
+    passed, verdict = judge(
+        [Resolution(preference="r", term="r", measures=measures, **figures)], []
+    )
+    assert passed is False and "share little" in verdict
 
 
 def test_sensitivity_tells_a_tight_prior_from_a_weak_one(fine):
@@ -116,3 +185,4 @@ def test_failed_fits_are_reported(fine, monkeypatch):
     found = assess(*fine)
     assert found.well_measured is None
     assert [each.failure for each in found.comparisons] == [None, *["R-hat is 2."] * 3]
+    assert found.with_noise.failure == "R-hat is 2."

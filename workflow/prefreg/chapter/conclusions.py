@@ -10,7 +10,7 @@ from prefreg.chapter.layouts import PRINTED, PROBABILITIES, TABLE_OF, TITLES
 from prefreg.chapter.printed import printed_rows
 from prefreg.chapter.verdict import AGREES, DIFFERS, overall
 from prefreg.chapter.versions import Versions, table_rows
-from prefreg.checks.judgement import judge
+from prefreg.checks.judgement import resolves
 from prefreg.reporting.fitted import Fit
 from prefreg.reporting.records import SIMULATED
 from prefreg.reporting.report.blocks import Callout, Tone
@@ -64,9 +64,10 @@ def task_conclusion(versions: Versions, verdict: pd.DataFrame) -> Callout:
     evidence = [f"Our check{_on(fit)}: {found.verdict}"] if found else []
     if reason := _why_not_judged(versions, verdict):
         return Callout(text, f"Not judged: {reason}.", "plain", evidence)
-    if found is None or found.well_measured is None:
+    passed = resolves(found.preferences[0]) if found else None
+    if passed is None:
         return Callout(text, "Not judged: our check of the measurement failed.", "plain", evidence)
-    if found.well_measured:
+    if passed:
         return Callout(text, "Our check of the measurement does not bear it out.", "warn", evidence)
     return Callout(text, "Our check of the measurement agrees.", "good", evidence)
 
@@ -115,9 +116,7 @@ def _readings(
 
 def _resolution(claim: Claim, fit: Fit) -> list[str]:
     found = {each.preference: each for each in fit.assessment.preferences} if fit.assessment else {}
-    passed = {
-        name: judge([found[name]], [])[0] if name in found else None for name in claim.preferences
-    }
+    passed = {name: resolves(found[name]) if name in found else None for name in claim.preferences}
     sentences = []
     for state, words in {False: "Poorly resolved", None: "Measurement not checked"}.items():
         if names := [_PREFERENCES[name] for name in passed if passed[name] is state]:

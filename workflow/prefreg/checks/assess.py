@@ -2,13 +2,21 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
-import pandas as pd
-from arviz_stats.base import array_stats
 
-from prefreg.checks.assessment import Approach, Assessment, Comparison, Estimate, Resolution
+from prefreg.checks.assessment import (
+    ASSUMED_RELIABILITY,
+    Approach,
+    Assessment,
+    Comparison,
+    Estimate,
+    NoisyRefit,
+    taken_as_recorded,
+)
 from prefreg.checks.judgement import PRIOR_SENSITIVE, judge
+from prefreg.checks.resolution import resolution
 from prefreg.checks.shortcuts import (
     left_out_problem,
     midpoint_problem,
@@ -18,17 +26,18 @@ from prefreg.checks.shortcuts import (
 from prefreg.errors import PrefregError
 from prefreg.inference.fit import fit_problem
 from prefreg.inference.posterior import Posterior
-from prefreg.inference.summary import describe_draws, require_draws
+from prefreg.inference.summary import require_draws
 from prefreg.model.choices import RawChoices
-from prefreg.model.problem import Preference, Problem
+from prefreg.model.problem import Problem
 from prefreg.study.sampling import Sampling
 
 SIDE_ESS = 400
 _POWERS = (0.99, 1.01)
-_NOTES: dict[Approach, str] = {
-    "raw choice": "The raw choice is rescaled to the regressor's units by the least-squares line "
-    "of the midpoint on the choice."
-}
+_RESCALED = (
+    "The raw choice is rescaled to the regressor's units by the least-squares line of the midpoint "
+    "on the choice."
+)
+_FIRST_ONLY = "The shortcuts use each preference's first measure, and lose the people who lack it."
 
 
 def assess(
@@ -39,26 +48,23 @@ def assess(
     parallel: int = 1,
 ) -> Assessment:
     """Run every check. A fit that fails is reported in the record, and raises nothing."""
-    used = used_preferences(problem).values()
-    side = sampling.model_copy(update={"ess": min(sampling.ess, SIDE_ESS)})
-    alone = fit_problem(problem.without_outcome(), side, parallel).people if used else None
     if posterior.diagnostics.failure:
-        # A poor measurement is the likeliest cause, and the task alone can show that.
-        resolutions = [resolution(each, raw_choices, alone, None) for each in used]
-        passed, verdict = judge(resolutions, [])
-        if passed is not False:
-            passed, verdict = None, "The measurement was not judged, because the fit failed."
-        return Assessment(preferences=resolutions, well_measured=passed, verdict=verdict)
-
-    resolutions = [resolution(each, raw_choices, alone, posterior.people) for each in used]
+        return _after_failure(problem, posterior, sampling, parallel)
+    used = used_preferences(problem)
+    resolutions = [resolution(problem, p, posterior) for p in used]
     comparisons = [Comparison(method="joint", **_estimates(problem, posterior))]
-    if used:
-        shortcuts: dict[Approach, Callable[[], Problem]] = {
-            "midpoint": partial(midpoint_problem, problem, raw_choices),
-            "raw choice": partial(raw_choice_problem, problem, raw_choices),
-            "left out": partial(left_out_problem, problem),
-        }
-        comparisons += [_shortcut(name, make, side, parallel) for name, make in shortcuts.items()]
+    shortcuts: dict[Approach, Callable[[], Problem]] = {
+        "midpoint": partial(midpoint_problem, problem, raw_choices),
+        "raw choice": partial(raw_choice_problem, problem, raw_choices),
+    }
+    if problem.outcome:
+        shortcuts["left out"] = partial(left_out_problem, problem)
+    several = any(len(each.measures) > 1 for each in used.values())
+    notes = {"midpoint": _FIRST_ONLY if several else None, "raw choice": _RESCALED}
+    for method, make in shortcuts.items() if used else ():
+        found = _side_fit(make, sampling, parallel)
+        note = None if "failure" in found else notes.get(method)
+        comparisons.append(Comparison(method=method, note=note, **found))
     sensitivity = prior_sensitivity(problem, posterior)
     sensitive = [name for name, value in sensitivity.items() if value > PRIOR_SENSITIVE]
     well_measured, verdict = judge(
@@ -69,40 +75,28 @@ def assess(
         prior_sensitivity=sensitivity,
         prior_sensitive=sensitive,
         comparisons=comparisons,
+        with_noise=refit_with_noise(problem, sampling, parallel),
         well_measured=well_measured,
         verdict=verdict,
     )
 
 
-def resolution(
-    preference: Preference,
-    raw_choices: RawChoices,
-    alone: pd.DataFrame | None,
-    joint: pd.DataFrame | None,
-) -> Resolution:
-    """From the tables of people of the fit that ignores the outcome, and of the joint fit."""
-    is_open = raw_choices.preferences[preference.name].is_open[preference.measures[0].answer]
-    figures: dict[str, float] = {"open_share": is_open.mean()}
-    if alone is not None:
-        own = alone[alone["preference"] == preference.name]
-        expected, design = own["regressor_mean"].to_numpy(), preference.mean.x
-        # What the covariates predict is not the task's doing, and does not identify the slope.
-        design = np.linalg.qr(design)[0]
-        between = np.mean((expected - design @ (design.T @ expected)) ** 2)
-        total = between + np.mean(own["regressor_sd"].to_numpy() ** 2)
-        figures["resolved_share"] = between / total if total else 0.0
-        if joint is not None and total:
-            after = joint.loc[joint["preference"] == preference.name, "regressor_mean"].to_numpy()
-            moved = np.abs(after - expected) / np.sqrt(total)
-            figures |= {
-                "moved_rms": np.sqrt(np.mean(moved**2)),
-                "moved_q95": np.quantile(moved, 0.95),
-            }
-    return Resolution(preference=preference.name, term=preference.term, **figures)
+def refit_with_noise(problem: Problem, sampling: Sampling, parallel: int = 1) -> NoisyRefit | None:
+    """None if every regressor's reliability is stated, or revealed by a second measure."""
+    if not (unknown := taken_as_recorded(problem)):
+        return None
+    preferences = [
+        each.with_reliability(ASSUMED_RELIABILITY) if each.name in unknown else each
+        for each in problem.preferences
+    ]
+    noisy = partial(problem.model_copy, update={"preferences": preferences})
+    return NoisyRefit(method="joint", preferences=unknown, **_side_fit(noisy, sampling, parallel))
 
 
 def prior_sensitivity(problem: Problem, posterior: Posterior) -> dict[str, float]:
     """How fast each effect's posterior changes as the prior is raised to a power."""
+    from arviz_stats.base import array_stats  # slow to import
+
     log_prior = posterior.log_prior
     effects = {effect.name: posterior.effects[effect.name] for effect in problem.effects}
     if log_prior is None or np.ptp(log_prior) == 0:  # flat priors
@@ -116,22 +110,38 @@ def prior_sensitivity(problem: Problem, posterior: Posterior) -> dict[str, float
     }
 
 
-def _shortcut(
-    method: Approach, make: Callable[[], Problem], sampling: Sampling, parallel: int
-) -> Comparison:
+def _after_failure(
+    problem: Problem, failed: Posterior, sampling: Sampling, parallel: int
+) -> Assessment:
+    """A poor measurement is the likeliest cause, and the tasks alone can show that."""
+    used, alone = used_preferences(problem), failed
+    if used and problem.outcome:
+        alone = fit_problem(problem.without_outcome(), _briefly(sampling), parallel)
+    resolutions = [resolution(problem, p, alone) for p in used]
+    passed, verdict = judge(resolutions, [])
+    if passed is not False:
+        passed, verdict = None, "The measurement was not judged, because the fit failed."
+    return Assessment(preferences=resolutions, well_measured=passed, verdict=verdict)
+
+
+def _briefly(sampling: Sampling) -> Sampling:
+    return sampling.model_copy(update={"ess": min(sampling.ess, SIDE_ESS)})
+
+
+def _side_fit(make: Callable[[], Problem], sampling: Sampling, parallel: int) -> dict[str, Any]:
+    """A Comparison's people and estimates, or why there are none."""
     try:
         problem = make()
         if not problem.effects:
-            return Comparison(method=method, people=0, failure="No effect is left to compare.")
-        posterior = fit_problem(problem, sampling, parallel, by_person=False)
+            return {"people": 0, "failure": "No effect is left to compare."}
+        posterior = fit_problem(problem, _briefly(sampling), parallel, by_person=False)
         require_draws(posterior)
     except PrefregError as error:
-        return Comparison(method=method, people=0, failure=str(error))
-    return Comparison(method=method, note=_NOTES.get(method), **_estimates(problem, posterior))
+        return {"people": 0, "failure": str(error)}
+    return _estimates(problem, posterior)
 
 
-def _estimates(problem: Problem, posterior: Posterior) -> dict:
-    table = describe_draws({e.name: posterior.effects[e.name] for e in problem.effects})
-    table = table.rename(columns={"q2.5": "lower", "q50": "median", "q97.5": "upper"})
-    rows = table[list(Estimate.model_fields)].to_dict("records")
-    return {"people": len(problem.people), "estimates": rows}
+def _estimates(problem: Problem, posterior: Posterior) -> dict[str, Any]:
+    names = [name for name, estimand in posterior.estimands.items() if estimand.category is None]
+    estimates = [Estimate.of(name, posterior.effects[name]) for name in names]
+    return {"people": len(problem.people), "estimates": estimates}

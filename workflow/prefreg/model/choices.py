@@ -4,7 +4,7 @@ import numpy as np
 
 from prefreg.data.sample import Sample
 from prefreg.model.matrix import Array
-from prefreg.model.problem import Floats, Ints, Record
+from prefreg.model.problem import Floats, Record
 from prefreg.model.scales import to_natural
 from prefreg.study.schema import Study
 from prefreg.tasks.measure import Measurement
@@ -15,7 +15,6 @@ class Answers(Record):
 
     choice: Floats
     midpoint: Floats  # on the natural scale
-    is_open: Ints  # 1 if the interval has no end on one side, or only a stated limit
 
 
 class RawChoices(Record):
@@ -45,14 +44,13 @@ def describe_answers(measurement: Measurement) -> Answers:
     above = (upper >= ceiling) & ((upper < high) | np.isinf(upper))
     unanswered = (lower <= max(floor, low)) & (upper >= min(ceiling, high))
     midpoint = _midpoints(lower, upper, below, above)
-    table = cells.assign(midpoint=np.where(unanswered, np.nan, midpoint), is_open=below | above)
+    table = cells.assign(midpoint=np.where(unanswered, np.nan, midpoint))
     best = table[measurement.likeliest_cells()]
-    by_answer = best.groupby("answer").agg({"midpoint": "mean", "is_open": "max"})
+    by_answer = best.groupby("answer")["midpoint"].mean()
     by_answer = by_answer.reindex(range(len(measurement.answers)))
     return Answers(
         choice=measurement.answers["value"].to_numpy(float),
-        midpoint=by_answer["midpoint"].to_numpy(float),
-        is_open=by_answer["is_open"].to_numpy(float) == 1,
+        midpoint=by_answer.to_numpy(float),
     )
 
 

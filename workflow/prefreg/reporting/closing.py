@@ -1,11 +1,13 @@
 """What the screen says about each study at the end of a run."""
 
+import textwrap
 from collections.abc import Sequence
 
 from prefreg.keys import suggest
 from prefreg.reporting.fitted import Fit
 from prefreg.reporting.fonts import font_notes
 from prefreg.reporting.quantities import quantities_of, shared_keys
+from prefreg.reporting.reliability import warnings, with_measurement
 from prefreg.reporting.study_tables import effects_table
 from prefreg.reporting.table import one_line
 
@@ -13,11 +15,13 @@ from prefreg.reporting.table import one_line
 def effects_text(fit: Fit) -> str:
     caption = f"{fit.study.name}: average marginal effects on {fit.outcome}"
     table = effects_table(fit.posterior, caption, fit.study.simulated)
+    table = with_measurement(table, fit.assessment)
     losses = fit.table("flow").query("dropped > 0").itertuples()
     notes = [*(f"Rows dropped: {row.dropped:,} ({row.step})" for row in losses), *fit.study.notes]
     labels = [*fit.study.study.get("labels", {}).values(), *fit.sample.labels.values()]
     notes += font_notes([fit.study.title, fit.study.formula, *fit.posterior.draws, *labels])
-    return "\n".join([table.as_text(), *map(one_line, notes)]) + "\n"
+    faults = [textwrap.fill(one_line(fault), 88) for fault in warnings(fit.assessment)]
+    return "\n".join([table.as_text(), *faults, *map(one_line, notes)]) + "\n"
 
 
 def layout_text(fits: Sequence[Fit]) -> str:

@@ -23,9 +23,10 @@ def by_group(estimates: Iterable[ForestLine]) -> dict[str, list[ForestLine]]:
 
 
 def shortcut_estimates(fit: Fit) -> list[ForestLine]:
-    """Each effect under the joint model and under each shortcut."""
+    """Each effect under the joint model, with noise if that is unknown, and under each shortcut."""
     return [
-        ForestLine(fit.label(row.term), comparison.method, row.mean, row.lower, row.upper)
-        for comparison in (fit.assessment.comparisons if fit.assessment else [])
+        ForestLine(fit.label(row.term), label, row.mean, row.lower, row.upper)
+        for label, comparison in (fit.assessment.by_label if fit.assessment else {}).items()
         for row in comparison.estimates
+        if fit.posterior.estimands[row.term].gap != "share"  # a ratio has no stable mean
     ]

@@ -102,7 +102,18 @@ def _preference_1(preference: dict[str, Any]) -> None:
     preference["limits"] = [min(ends["lower"]), max(ends["upper"])]
 
 
+def _measurement_1(assessment: dict[str, Any] | None, folder: Path) -> None:
+    """Format 1 called a task well measured on the fineness of its intervals alone."""
+    if assessment and assessment["well_measured"]:
+        assessment["well_measured"] = None
+        assessment["verdict"] += " That check did not ask how reliable the task is."
+
+
 # By format and file, a function that changes the content in place into the next format's.
 _TO_NEXT: dict[int, dict[str, Callable[[Any, Path], None]]] = {
-    1: {"posterior.nc": _posterior_1, "problem.json": _problem_1},
+    1: {
+        "posterior.nc": _posterior_1,
+        "problem.json": _problem_1,
+        "measurement.json": _measurement_1,
+    },
 }

@@ -48,6 +48,7 @@ class SampleRecord(BaseModel):
     labels: dict[str, str] = {}  # every column, with the data file's label or else its name
     value_labels: dict[str, dict[str, str]] = {}  # by column and code
     groups: dict[str, int] = {}  # how many there are in each grouping, apart from people
+    as_recorded: list[str] = []  # preferences whose task is taken to have no noise, unasked
 
 
 class FitRecord(Diagnostics):

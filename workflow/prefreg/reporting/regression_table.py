@@ -19,6 +19,7 @@ from prefreg.reporting.quantities import (
     shared_keys,
     wordings,
 )
+from prefreg.reporting.reliability import as_recorded
 from prefreg.reporting.study_tables import divergence_note, population_notes, ratio_notes
 from prefreg.reporting.table import Table, decimals_for, format_number
 from prefreg.reporting.table_foot import foot_rows, headings
@@ -137,7 +138,10 @@ def _study_notes(fits: Sequence[Fit]) -> list[str]:
     passed = [fit for fit in fits if not fit.record.failure]
     columns: dict[str, list[str]] = {}
     for number, fit in enumerate(passed, 1):
-        for note in [*fit.record.outcome_notes, *divergence_note(fit.record)]:
+        notes = [*fit.record.outcome_notes, *divergence_note(fit.record)]
+        if unknown := fit.sample.as_recorded:
+            notes.append(f"Estimates are for {as_recorded(unknown)}, with no allowance for noise.")
+        for note in notes:
             columns.setdefault(note, []).append(f"({number})")
     return [
         *(f"{', '.join(of)}: " * (len(of) < len(passed)) + note for note, of in columns.items()),

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from prefreg.checks.assessment import taken_as_recorded
 from prefreg.data.sample import Sample
 from prefreg.model.problem import Problem
 from prefreg.reporting.records import SampleRecord
@@ -21,4 +22,5 @@ def describe_sample(sample: Sample, problem: Problem) -> SampleRecord:
         },
         value_labels={name: dict(about.labels) for name, about in columns.items() if about.labels},
         groups={each.name: each.groups for each in problem.groupings if not each.is_person},
+        as_recorded=taken_as_recorded(problem),
     )

@@ -69,7 +69,8 @@ def effects_table(
     effects = estimates[estimates["kind"].eq("effect") & estimates["category"].isna()]
     effects = effects[effects["versus"].isna() | effects["sd"].gt(0)]  # some cannot differ
     effects = effects.assign(
-        term=effects["term"].map(label or (lambda name: posterior.estimands[name].label))
+        name=effects["term"],
+        term=effects["term"].map(label or (lambda name: posterior.estimands[name].label)),
     )
     effects = pd.concat([effects, estimates[estimates["kind"].isin(["contrast", "ratio"])]])
     return posterior_table(effects, "Effect", caption, fit_notes(posterior.diagnostics), simulated)

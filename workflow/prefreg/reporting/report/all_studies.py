@@ -14,7 +14,7 @@ from prefreg.reporting.regression_table import side_by_side
 from prefreg.reporting.report.blocks import Block, Callout, Details, ReportSection
 from prefreg.reporting.table import Table
 
-_MEASURED = {True: "yes", False: "no", None: "not judged"}
+_MEASURED = {True: "yes", False: "no", None: "unknown"}
 
 
 def overview_section(fits: Sequence[Fit]) -> ReportSection:

@@ -1,47 +1,61 @@
 """The report's answer to whether the measurement carries the result."""
 
+from collections.abc import Iterator
+
 import pandas as pd
 
-from prefreg.checks.assessment import Assessment
+from prefreg.checks.assessment import Assessment, Resolution
+from prefreg.checks.judgement import headline
 from prefreg.reporting.fitted import Fit
 from prefreg.reporting.forest_lines import shortcut_estimates
 from prefreg.reporting.report.blocks import Block, Callout, Forest, Tone
 from prefreg.reporting.table import Table
 
 _TONES: dict[bool | None, Tone] = {True: "good", False: "warn", None: "plain"}
-_FINDINGS = {True: "Well measured", False: "Not well measured", None: "Measurement not judged"}
-_RESOLUTION = {
+_COLUMNS = {
     "term": "Preference",
+    "measure": "Measure",
     "open_share": "Open-ended (%)",
     "resolved_share": "Variance resolved (%)",
-    "moved_rms": "Moved, RMS",
-    "moved_q95": "Moved, 95th percentile",
+    "reliability": "Reliability",
+    "careless": "Careless (%)",
+    "moved_rms": "Moved by the outcome, RMS",
+    "moved_q95": "95th percentile",
 }
-_MOVED = (
-    "Moved is how far the outcome shifts a person's estimated preference from a fit that ignores "
-    "the outcome, in population standard deviations. RMS is the root mean square over people."
-)
+_PERCENTAGES = ["open_share", "resolved_share", "careless"]
+_RESOLVED = "Variance resolved says how fine the intervals are, and nothing about noise."
 
 
 def finding(assessment: Assessment) -> Callout:
-    title = _FINDINGS[assessment.well_measured]
-    if assessment.well_measured is False and len(assessment.preferences) > 1:
-        title = "Not every preference is well measured"
-    return Callout(title, assessment.verdict, _TONES[assessment.well_measured])
+    return Callout(headline(assessment), assessment.verdict, _TONES[assessment.well_measured])
+
+
+def _rows(each: Resolution) -> Iterator[dict[str, object]]:
+    if not each.measures:  # format 1
+        yield each.model_dump()
+    for measure in each.measures:
+        yield measure.model_dump() | {
+            "term": each.term,
+            "measure": measure.name,
+            "reliability": measure.reliability and measure.reliability.median,
+            "careless": sum(share.mean for share in measure.careless.values()) or None,
+        }
+
+
+def _measures_table(assessment: Assessment, simulated: bool) -> Table:
+    frame = pd.DataFrame(row for each in assessment.preferences for row in _rows(each))
+    frame = frame.reindex(columns=list(_COLUMNS)).astype(dict.fromkeys(list(_COLUMNS)[2:], float))
+    frame[_PERCENTAGES] *= 100
+    shown = {key: heading for key, heading in _COLUMNS.items() if frame[key].notna().any()}
+    digits = dict.fromkeys(_COLUMNS, 2) | dict.fromkeys(_PERCENTAGES, 1)
+    return Table(frame, "The measures", [_RESOLVED], simulated, shown, digits)
 
 
 def evidence(assessment: Assessment, fit: Fit) -> list[Block]:
     simulated = fit.study.simulated
     blocks: list[Block] = []
     if assessment.preferences:
-        frame = pd.DataFrame([row.model_dump() for row in assessment.preferences])
-        frame = frame.astype(dict.fromkeys(list(_RESOLUTION)[1:], float))
-        shares = ["open_share", "resolved_share"]
-        frame[shares] *= 100
-        digits = dict.fromkeys(_RESOLUTION, 2) | dict.fromkeys(shares, 1)
-        blocks.append(
-            Table(frame, "What the task resolves", [_MOVED], simulated, _RESOLUTION, digits)
-        )
+        blocks.append(_measures_table(assessment, simulated))
     if estimates := shortcut_estimates(fit):
         caption = "Marginal effects from the joint model and from the usual shortcuts."
         notes = [comparison.note for comparison in assessment.comparisons if comparison.note]

@@ -10,6 +10,7 @@ from prefreg.families import FAMILIES
 from prefreg.reporting.fitted import Fit
 from prefreg.reporting.head_counts import interval_label
 from prefreg.reporting.privacy import shareable
+from prefreg.reporting.reliability import with_measurement
 from prefreg.reporting.report.blocks import Bar, Bars, Block, Callout, Details, ReportSection
 from prefreg.reporting.report.evidence import evidence, finding
 from prefreg.reporting.study_tables import effects_table, posterior_table
@@ -44,7 +45,7 @@ def _estimates(fit: Fit) -> list[Block]:
     target = FAMILIES[fit.study.family].effect_on
     caption = f"Average marginal effects on {target} of “{fit.wording.variable(fit.outcome)}”"
     effects = effects_table(fit.posterior, caption, simulated, fit.label)
-    blocks: list[Block] = [effects] if len(effects.frame) else []
+    blocks: list[Block] = [with_measurement(effects, fit.assessment)] if len(effects.frame) else []
     if fit.assessment:
         blocks.append(finding(fit.assessment))
         blocks.append(Details("Evidence on the measurement", evidence(fit.assessment, fit)))
