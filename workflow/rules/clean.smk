@@ -14,6 +14,7 @@ rule stand_in:
         LOGS / "stand_in" / "{file}.log",
     wildcard_constraints:
         file=one_of(sources.STAND_INS),
+    priority: BEFORE_FITS
     localrule: True
     params:
         data_set=lambda wildcards: sources.STAND_INS[wildcards.file],
@@ -32,6 +33,7 @@ rule clean:
         LOGS / "clean" / "{data_set}.log",
     wildcard_constraints:
         data_set=one_of(RAW),
+    priority: BEFORE_FITS
     localrule: True
     params:
         origin=lambda wildcards: RAW[wildcards.data_set].origin,

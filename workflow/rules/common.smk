@@ -39,6 +39,9 @@ FIT = RESULTS / "fits" / "{study}"
 LOGS = RESULTS / "logs"
 BENCHMARKS = RESULTS / "benchmarks"
 
+# The longest fits start first, so that short jobs fill the cores at the end.
+BEFORE_FITS = 100  # the priority of what a fit waits for
+
 # A fit has these files even if it fails its diagnostics.
 FITTED = ("study.json", "fit.json", "posterior.nc")
 REPORTED = (*FITTED, "flow.csv", "intervals.csv", "priors.csv", "sample.json", "measurement.json")

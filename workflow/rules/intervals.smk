@@ -20,6 +20,7 @@ rule intervals:
         LOGS / "intervals" / "{study}.log",
     benchmark:
         BENCHMARKS / "intervals" / "{study}.tsv"
+    priority: BEFORE_FITS
     localrule: True
     params:
         study_keys=of_study(
@@ -43,7 +44,7 @@ for suffix, batch in BATCHES.items():
             records=fit_files(batch, "study.json"),
         log:
             LOGS / "describe" / f"studies{suffix}.log",
-        priority: 2
+        priority: BEFORE_FITS
         localrule: True
         threads: 0  # it need not wait for a fit to free a core
         params:

@@ -14,7 +14,7 @@ rule compile:
         LOGS / "compile.log",
     benchmark:
         BENCHMARKS / "compile.tsv"
-    priority: 2
+    priority: BEFORE_FITS + 1
     resources:
         mem_mb=grows(3000),
         runtime=grows(15),
@@ -39,7 +39,7 @@ rule sample:
         BENCHMARKS / "sample" / "{study}.tsv"
     wildcard_constraints:
         study=one_of(MAIN_STUDIES),
-    priority: 1
+    priority: of_study(lambda study: len(study.preferences))
     # Many studies keep the cores busy best with one each.
     threads: of_study(lambda study: max(1, study.sampling.chains // len(STUDIES)))
     resources:
