@@ -101,14 +101,12 @@ def test_cells_are_cut_to_the_scale_and_limits():
         bounds(task(LIST, population={"scale": "log"}), [6, 1])
 
 
-def test_mistakes_are_counted_in_every_cell():
+def test_an_answer_with_mistakes_spans_the_values_at_which_it_has_fewest():
     rows = {"columns": list("abc"), "codes": {"sooner": 1, "later": 0}, "column": None}
     listed = task(TIME, **rows, coding=None, inconsistent="mistakes")
     choices = pd.DataFrame([[1, 0, 1], [1, np.nan, 0], [np.nan] * 3], columns=list("abc"))
     found = measure(listed, choices)
-    wrong = found.cells.groupby("answer")["mistakes"].agg(list)[found.answer]
-    assert wrong.tolist() == [[2, 1, 2, 1], [1, 0, 0, 1], [0]]
-    assert found.answers["rows"][found.answer].tolist() == [3, 2, 0]
+    assert_allclose(found.cells.to_numpy()[found.answer], [[0.1, inf], [0.1, 0.5], [-inf, inf]])
     assert_allclose(found.cutoffs, [0.1, 0.2, 0.5])
     assert found.choices[found.answer].tolist() == [[1, -1, 1], [1, 0, -1], [0, 0, 0]]
 

@@ -26,7 +26,5 @@ def interval_table(sample: Sample) -> pd.DataFrame:
 
 
 def _intervals(measurement: Measurement) -> pd.DataFrame:
-    cells, answers = measurement.cells, measurement.answers
-    likeliest = cells[measurement.likeliest_cells()]
-    table = likeliest.groupby("answer").agg(lower=("lower", "min"), upper=("upper", "max"))
-    return table.assign(choice=answers["choice"], people=np.bincount(measurement.answer))
+    people = np.bincount(measurement.answer)
+    return measurement.cells.assign(choice=measurement.answers["choice"], people=people)

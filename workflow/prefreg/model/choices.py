@@ -34,7 +34,7 @@ def raw_choices(study: Study, sample: Sample) -> RawChoices:
 
 
 def describe_answers(measurement: Measurement) -> Answers:
-    """An answer with mistakes is described by the cells in which it has fewest."""
+    """Each distinct answer's raw choice and midpoint."""
     cells = measurement.cells
     floor, ceiling = measurement.limits or (-np.inf, np.inf)
     low, high = np.sort(to_natural(measurement.scale, np.array([-np.inf, np.inf])))
@@ -44,13 +44,9 @@ def describe_answers(measurement: Measurement) -> Answers:
     above = (upper >= ceiling) & ((upper < high) | np.isinf(upper))
     unanswered = (lower <= max(floor, low)) & (upper >= min(ceiling, high))
     midpoint = _midpoints(lower, upper, below, above)
-    table = cells.assign(midpoint=np.where(unanswered, np.nan, midpoint))
-    best = table[measurement.likeliest_cells()]
-    by_answer = best.groupby("answer")["midpoint"].mean()
-    by_answer = by_answer.reindex(range(len(measurement.answers)))
     return Answers(
         choice=measurement.answers["value"].to_numpy(float),
-        midpoint=by_answer.to_numpy(float),
+        midpoint=np.where(unanswered, np.nan, midpoint),
     )
 
 

@@ -48,17 +48,15 @@ def build_measures(
             default = Prior(location=0.6 * spread.scale, scale=0.4 * spread.scale)
             prior = book.prior(default, f"noise({label})")
             noise = NoiseScale(prior=prior, least=0.1 * spread.scale, start=0.6 * spread.scale)
-        likeliest = measurement.cells[measurement.likeliest_cells()].groupby("answer")
-        lowest, highest = likeliest["lower"].idxmin(), likeliest["upper"].idxmax()
         measures.append(
             Measure(
                 name=key,
                 scale=measurement.scale,
                 answer=measurement.answer,
-                lower=measurement.cells["lower"][lowest],
-                upper=measurement.cells["upper"][highest],
+                lower=measurement.cells["lower"],
+                upper=measurement.cells["upper"],
                 rows=_rows(label, measurement, spread, book),
-                moving=_moving(study, measurement, lowest.to_numpy(), highest.to_numpy()),
+                moving=_moving(study, measurement),
                 careless=_careless(label, measurement, book),
                 loading=loading,
                 noise=noise,
@@ -117,15 +115,13 @@ def _careless(label: str, measurement: Measurement, book: PriorBook) -> Careless
     return Careless(kinds=kinds, chances=chances, priors=priors)
 
 
-def _moving(
-    study: Study, measurement: Measurement, lowest: np.ndarray, highest: np.ndarray
-) -> Moving | None:
+def _moving(study: Study, measurement: Measurement) -> Moving | None:
     if (cutoffs := measurement.moving) is None:
         return None
     return Moving(
         task=cutoffs.task,
         given=[list(study.preferences).index(each) for each in cutoffs.given],
-        lower=cutoffs.lower[lowest],
-        upper=cutoffs.upper[highest],
+        lower=cutoffs.lower,
+        upper=cutoffs.upper,
         rows=cutoffs.rows,
     )

@@ -79,7 +79,7 @@ def read_rows(
         "dominated": (above == np.inf) | (below == -np.inf),
     }
     if mistakes:
-        table = {"choice": patterns, "rows": decided.sum(axis=1), **answers}
+        table = {"choice": patterns, **answers}
         cells = _cells_with_mistakes(cutoffs, high, low)
         return Reading(table, cells, choices=high.astype(np.int64) - low)
     lower, upper, _ = _count_bounds(np.where(decided, cutoffs, np.inf), count)

@@ -37,15 +37,15 @@ class MovingCutoffs:
 
 @dataclass(frozen=True)
 class Measurement:
-    """Each distinct answer allows some cells of the line. An interval is the one-cell case.
+    """Each distinct answer allows one interval of the line.
 
     `answers` has a row for each distinct answer: `choice` (its label), `value` (the raw choice
-    as a number, NaN if there is none), `rows` (how many list rows could be mistaken) and
-    `dominated`. If careless answers are modelled, `if_lowest`, `if_highest` and `if_random` are
+    as a number, NaN if there is none) and `dominated`.
+    If careless answers are modelled, `if_lowest`, `if_highest` and `if_random` are
     the chances that such a person gives it; for no answer they are 1.
 
-    `cells` has `answer`, `lower`, `upper` and `mistakes` (rows that the answer has wrong if the
-    preference is in the cell). No answer is one cell, the whole range.
+    `cells` has each one's `lower` and `upper`, which span the whole range for no answer. If
+    mistakes are modelled, they span the values at which the answer has fewest.
     """
 
     answer: NDArray[np.int64]  # for each person, a row of `answers`
@@ -62,11 +62,6 @@ class Measurement:
     @property
     def careless(self) -> bool:
         return CARELESS[0] in self.answers
-
-    def likeliest_cells(self) -> NDArray[np.bool_]:
-        """For each cell, whether its answer has fewer mistakes in no other."""
-        mistakes = self.cells["mistakes"]
-        return (mistakes == mistakes.groupby(self.cells["answer"]).transform("min")).to_numpy()
 
 
 def find_faults(
@@ -103,18 +98,24 @@ def measure(
     # Answers with one label, such as lists with the same count, say the same.
     distinct = answers.drop_duplicates("choice").sort_values("value", kind="stable")
     merged = pd.Index(distinct["choice"]).get_indexer(pd.Index(answers["choice"]))
-    cut = cut[cut["answer"].isin(distinct.index)]
-    cut = cut.assign(answer=merged[cut["answer"]]).sort_values("answer", kind="stable")
+    cut = _best_span(cut).loc[distinct.index]
     return Measurement(
         merged[answer].astype(np.int64),
         distinct.drop(columns=["missing", "inconsistent"]).reset_index(drop=True),
-        cut.drop(columns=["lower_row", "upper_row"], errors="ignore").reset_index(drop=True),
+        cut[["lower", "upper"]].reset_index(drop=True),
         scale,
         limits,
         None if reading.choices is None else _within(reading, scale),
         None if reading.choices is None else reading.choices[distinct.index],
         _moving(task, reading, cut),
     )
+
+
+def _best_span(cells: pd.DataFrame) -> pd.DataFrame:
+    """For each answer, from its first cell with the fewest mistakes to its last."""
+    fewest = cells.groupby("answer")["mistakes"].transform("min")
+    ends = {name: "last" if "upper" in name else "first" for name in cells.columns.drop("answer")}
+    return cells[cells["mistakes"] == fewest].groupby("answer").agg(ends)
 
 
 def _within(reading: Reading, scale: Scale) -> Floats:

@@ -21,25 +21,22 @@ def at_own_values(task: Task, found: Measurement, others: Sequence[Measurement])
     typical = np.column_stack([found.answer, *map(_typical, others)])
     distinct, answer = np.unique(typical, axis=0, return_inverse=True)
     before, values = distinct[:, 0].astype(int), distinct[:, 1:]
-    split = pd.DataFrame({"new": range(len(before)), "answer": before})
-    cells = split.merge(found.cells.reset_index(names="cell"), on="answer")
     moving = replace(
-        found.moving,
-        lower=found.moving.lower[cells["cell"]],
-        upper=found.moving.upper[cells["cell"]],
+        found.moving, lower=found.moving.lower[before], upper=found.moving.upper[before]
     )
-    for side, arguments in (("lower", moving.lower), ("upper", moving.upper)):
-        moved = task.cutoff_at(list(values[cells["new"]].T), arguments)
-        cells[side] = np.where(np.isnan(arguments[:, 0]), cells[side], moved)
+    moved = np.transpose(
+        [task.cutoff_at(list(values.T), side) for side in (moving.lower, moving.upper)]
+    )
+    ends = np.where(np.isnan(moved), found.cells.to_numpy()[before], moved)
     # Rows with different delays may have changed places.
-    cells[["lower", "upper"]] = np.sort(cells[["lower", "upper"]])
+    cells = pd.DataFrame(np.sort(ends), columns=found.cells.columns)
     answers = found.answers.iloc[before].reset_index(drop=True)
     answers["choice"] += [f" at {moving.given[0]} = {value:.3g}" for value in values[:, 0]]
     return replace(
         found,
         answer=answer,
         answers=answers,
-        cells=cells.assign(answer=cells["new"])[found.cells.columns],
+        cells=cells,
         choices=None if found.choices is None else found.choices[before],
         moving=moving,
     )
@@ -47,8 +44,7 @@ def at_own_values(task: Task, found: Measurement, others: Sequence[Measurement])
 
 def _typical(found: Measurement) -> Floats:
     """For each person the middle of their interval, or the edge of an open one."""
-    ends = found.cells[found.likeliest_cells()].set_index("answer")[["lower", "upper"]]
-    middle = ends.where(np.isfinite(ends)).mean(axis=1).groupby(level=0).mean().to_numpy()
+    middle = found.cells.where(np.isfinite(found.cells)).mean(axis=1).to_numpy()
     unanswered = found.answers["choice"].eq(NO_ANSWER).to_numpy() | np.isnan(middle)
     by_person = np.where(unanswered, np.nan, middle)[found.answer]
     return np.where(np.isnan(by_person), np.nanmedian(by_person), by_person)

@@ -16,7 +16,7 @@ FAULTS = ["missing", "inconsistent", "dominated"]
 
 
 class Reading(NamedTuple):
-    """The columns of a Measurement's two tables. `answers` also has one for each fault."""
+    """Columns for the distinct answers, with one for each fault, and for the cells they allow."""
 
     answers: dict[str, Any]
     cells: dict[str, Any]
@@ -35,7 +35,7 @@ class BadAnswer(InputError):
 
 def one_cell_each(lower: Floats, upper: Floats, **answers: ArrayLike) -> Reading:
     """A reading in which each answer is an interval, and a missing one the whole line."""
-    usual = {"rows": 0, "inconsistent": False, "dominated": False}
+    usual = {"inconsistent": False, "dominated": False}
     cells = {
         "answer": np.arange(len(lower)),
         "lower": np.where(np.isnan(lower), -np.inf, lower),
