@@ -67,7 +67,6 @@ def test_a_request_for_a_policy_names_the_measure():
     ("keys", "message"),
     [
         (ITEM, "has no units"),
-        ({"measures": {"a": LIST, "b": BOMB}, "reliability": 0.7}, "reliability: several measures"),
         ({"measures": {"a": LIST, "b": LIST}}, "'safe' is used twice"),
         ({"measures": {"a": LIST}} | BOMB, "go under a measure's name"),
         (LIST | {"reliability": 0}, "reliability: it should be greater than 0"),

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from prefreg.checks.assessment import EXTREME_PEOPLE, Estimate, MeasureQuality, Resolution
 from prefreg.checks.fineness import Shown, interval_moments, resolved_share, unexplained
-from prefreg.inference.answers import bounds_at
+from prefreg.inference.cutoffs import bounds_at
 from prefreg.inference.posterior import Posterior
 from prefreg.model.parameters import parameters_of
 from prefreg.model.problem import Floats, Measure, Preference, Problem
