@@ -55,6 +55,7 @@ def save_printed_fit():
         for term, amount in (shift or {}).items():
             draws[term] = draws.get(term, rng.normal(0, 0.01, (4, 1000))) + amount
         record = {"n": 80, "people": 80, "seed": 1, "cpu_s": 1, "attempts": 1, "draws": 4000}
+        record["min_ess_bulk"] = 4000
         posterior = Posterior(
             Diagnostics(**record | diagnostics),
             sample_stats={"lp": draws.pop("lp__", np.zeros((4, 1000)))},

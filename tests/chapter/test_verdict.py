@@ -151,6 +151,15 @@ def test_a_conclusion_is_tested_for_its_size_its_readings_and_its_measurement(
     assert "readings 8 and 10 are untried" in sections(results)[1].blocks[3].text
 
 
+def test_a_fate_that_monte_carlo_error_could_change_says_so(results, save_printed_fit):
+    judged(results)
+    assert "Monte Carlo" not in sections(results)[1].blocks[0].text
+    save_printed_fit(
+        results, "competition-corrected", {"mfx:female": 0.055, "gap:female|share": 0.1}
+    )
+    assert "Monte Carlo error could change that." in sections(results)[1].blocks[0].text
+
+
 def test_the_printed_values_are_the_chapters(shared):
     chapter = (shared / "chapter9.txt").read_text()
     for (exhibit, term), row in read_printed().iterrows():

@@ -1,5 +1,6 @@
 """What becomes of each of the chapter's conclusions. One has a fate only if its table came back."""
 
+import math
 from collections.abc import Mapping
 
 import pandas as pd
@@ -52,6 +53,8 @@ def conclusion(
     doubts = _readings(claim, corrected, variants, evidence) + _resolution(
         claim, versions.corrected
     )
+    if _is_close(claim, versions.corrected):
+        doubts.insert(0, "Monte Carlo error could change that.")
     if doubts and tone != "bad":
         tone = "warn"
     return Callout(claim.text, " ".join([fate, *doubts]), tone, evidence)
@@ -70,6 +73,18 @@ def task_conclusion(versions: Versions, verdict: pd.DataFrame) -> Callout:
     if passed:
         return Callout(text, "Our check of the measurement does not bear it out.", "warn", evidence)
     return Callout(text, "Our check of the measurement agrees.", "good", evidence)
+
+
+def _is_close(claim: Claim, fit: Fit) -> bool:
+    """Whether the test changes its answer within two Monte Carlo errors of a normal posterior."""
+    rows, two_errors = table_rows(fit, claim.example), 2 / math.sqrt(fit.record.min_ess_bulk or 1)
+    tail = 2.67 * rows["sd"]  # a 2.5% quantile's error is this many times a mean's
+    steps = {"mean": rows["sd"], "q2.5": tail, "q97.5": tail, "p_positive": 0.5}
+    moved = (
+        rows.assign(**{name: rows[name] + sign * two_errors * step for name, step in steps.items()})
+        for sign in (-1, 0, 1)
+    )
+    return len({claim.test(each)[0] for each in moved}) > 1
 
 
 def _on(fit: Fit) -> str:
