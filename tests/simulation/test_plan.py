@@ -11,7 +11,7 @@ from scipy import stats
 from prefreg.cli.main import main
 from prefreg.paths import ROOT
 from prefreg.simulation.experiment import simulate
-from prefreg.simulation.plan import load_plan
+from prefreg.simulation.plan_file import load_plan
 from prefreg.simulation.power import power_table
 from prefreg.simulation.trials import run_trials
 

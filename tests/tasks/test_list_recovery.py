@@ -2,7 +2,7 @@
 
 import pytest
 
-from prefreg.simulation.plan import Plan
+from prefreg.simulation.plan_file import Plan
 from prefreg.simulation.trials import run_trials
 
 RISK = {"mean": 0.2, "sd": 0.35}

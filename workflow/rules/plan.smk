@@ -1,6 +1,6 @@
 # `--config plan=PLAN.yaml`: the precision and power of each candidate task at each sample size.
 
-from prefreg.simulation.plan import load_plan
+from prefreg.simulation.plan_file import load_plan
 
 with as_one_message():
     PLAN = load_plan(SETTINGS.plan)

@@ -3,7 +3,7 @@
 from prefreg.jobs.folder import refuse_strangers
 from prefreg.jobs.messages import listed
 from prefreg.jobs.origins import Origins
-from prefreg.jobs.run import Run
+from prefreg.jobs.handlers import Run
 from prefreg.jobs.studies import validate
 
 PATH_LABELS = {

@@ -15,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from prefreg.simulation.plan import load_plan
+    from prefreg.simulation.plan_file import load_plan
 
     load_plan(arguments.plan)  # a wrong key is refused before the output folder is made
     config = {"plan": str(arguments.plan.absolute()), "replications": arguments.replications}

@@ -7,10 +7,10 @@ import pandas as pd
 from scipy.special import expit
 
 from prefreg.errors import InputError
-from prefreg.simulation.answers import true_reliabilities
 from prefreg.simulation.experiment import Experiment, simulate
 from prefreg.simulation.prior_draws import draw_truth
 from prefreg.simulation.recovery import joint_model, midpoint_coding, recover
+from prefreg.simulation.respondents import true_reliabilities
 from prefreg.simulation.true_effects import true_effects
 from prefreg.study.schema import Study
 

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from prefreg.expressions.formula import Terms, read_formula, read_terms
-from prefreg.simulation.answers import NATURAL, Columns, draw_answers
 from prefreg.simulation.group_effects import GroupEffect, draw_group_effects, memberships
 from prefreg.simulation.outcomes import Truth, draw_outcome
+from prefreg.simulation.respondents import NATURAL, Columns, draw_answers
 from prefreg.study.preference import LOG_TERMS
 from prefreg.study.schema import Study
 from prefreg.tasks.utility import Floats

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from prefreg.expressions.formula import Terms
-from prefreg.simulation.answers import Columns
 from prefreg.simulation.outcomes import Truth
+from prefreg.simulation.respondents import Columns
 from prefreg.tasks.utility import Floats
 
 SESSION_SIZE = 5

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from prefreg.expressions.formula import read_formula
-from prefreg.simulation.answers import NATURAL, Columns
 from prefreg.simulation.experiment import Experiment, linear_index, population_mean, regressors
 from prefreg.simulation.outcomes import Truth, expected_outcome
+from prefreg.simulation.respondents import NATURAL, Columns
 from prefreg.study.schema import Study
 from prefreg.tasks.utility import Floats
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from prefreg.simulation.answers import true_reliabilities
 from prefreg.simulation.experiment import simulate
+from prefreg.simulation.respondents import true_reliabilities
 from prefreg.study.load import study_from
 
 TRUTH = {"r": 1, "sigma": 1, "mean(r)": 0.3, "sd(r)": 0.4}
