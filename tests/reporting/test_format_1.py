@@ -1,6 +1,7 @@
 """A study file and its fit as format 1 stored them. Never regenerate these files."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pandas as pd
@@ -38,6 +39,26 @@ def test_the_fit_still_opens_whole(tmp_path):
     assert fit.posterior.estimands == {"mfx:r": Estimand(variable="r")}
     write_report(tmp_path / "report.html", [fit.folder])
     assert "1.508" in (tmp_path / "report.html").read_text()
+
+
+def test_a_log_populations_rows_open_with_their_scale_named(tmp_path):
+    folder = shutil.copytree(STORED / "fit", tmp_path / "fit")
+    problem = json.loads((folder / "problem.json").read_text())
+    problem["preferences"][0]["scale"] = "log1m"
+    (folder / "problem.json").write_text(json.dumps(problem))
+    fit = load_fit(folder)
+    for names in (
+        fit.estimates["term"],
+        fit.table("summary")["term"],
+        fit.table("priors")["parameter"],
+    ):
+        assert names.tolist()[:5] == [
+            "Intercept",
+            "r",
+            "sigma",
+            "mean(log(1 - r))",
+            "sd(log(1 - r))",
+        ]
 
 
 @pytest.mark.parametrize(

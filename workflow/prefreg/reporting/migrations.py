@@ -12,6 +12,7 @@ from typing import Any
 
 from prefreg.errors import InputError
 from prefreg.model.estimand import Estimand
+from prefreg.study.scale_names import with_scale
 
 FORMAT_VERSION = 2
 
@@ -64,8 +65,23 @@ def _estimands_1(names: list[str], folder: Path) -> list[dict[str, Any]]:
     return [parse(name).model_dump(exclude_none=True) for name in names]
 
 
+def _with_scales_1(names: list[str], folder: Path) -> list[str]:
+    """Format 1 called the mean of log(delta) `mean(delta)`."""
+    scales = {
+        each["name"]: each["scale"] for each in _stored(folder, "problem.json")["preferences"]
+    }
+    return [with_scale(name, scales) for name in names]
+
+
+def _table_1(table: Any, folder: Path) -> None:
+    names = table.columns[0]
+    table[names] = _with_scales_1(table[names].tolist(), folder)
+
+
 def _posterior_1(tree: Any, folder: Path) -> None:
     draws = tree.get("posterior")
+    if draws is not None and "parameter" in draws:
+        draws["parameter_term"] = _with_scales_1(draws["parameter_term"].values.tolist(), folder)
     if draws is not None and "effect" in draws:
         names = draws["effect_term"].values.tolist()
         draws["effect"].attrs["estimands"] = json.dumps(_estimands_1(names, folder))
@@ -113,7 +129,9 @@ def _measurement_1(assessment: dict[str, Any] | None, folder: Path) -> None:
 _TO_NEXT: dict[int, dict[str, Callable[[Any, Path], None]]] = {
     1: {
         "posterior.nc": _posterior_1,
-        "problem.json": _problem_1,
         "measurement.json": _measurement_1,
+        "priors.csv": _table_1,
+        "problem.json": _problem_1,
+        "summary.csv": _table_1,
     },
 }

@@ -43,7 +43,7 @@ def _replicate(study: Study, number: int) -> pd.DataFrame:
         for name, analysis in analyses.items()
     )
     unknown = rows["term"].notna() & rows["truth"].isna()
-    for term in rows.loc[unknown, "term"]:
+    for term in rows.loc[unknown & (rows["analysis"] == "joint"), "term"]:
         if not term.startswith(("mfx:", "gap:")):
             raise _no_prior(study, term)
     return rows[~unknown].assign(control=control)
