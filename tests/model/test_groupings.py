@@ -84,8 +84,10 @@ def test_groupings_mean_what_they_do_in_lme4(lab, terms, expected):
     assert effects(build(lab, f"y ~ {terms} + r + price")) == expected
 
 
-def test_id_stands_for_people_however_they_are_identified(lab):
-    problem = build(lab.drop(columns="id"), "y ~ r + price + (1 | id)", id=["session", "subject"])
+@pytest.mark.parametrize("written", ["id", "subject"])
+def test_id_stands_for_people_however_they_are_identified(lab, written):
+    lab = lab.drop(columns="id").rename(columns={"session": "day"})
+    problem = build(lab, f"y ~ r + price + (1 | {written})", id=["day", "subject"])
     assert effects(problem) == {"person": (48, ONE)}
 
 

@@ -41,10 +41,13 @@ def is_group(name: str) -> bool:
     return bool(named) and not _NO_GROUP.search(said)
 
 
+def is_person(name: str) -> bool:
+    return bool(_SEAT.fullmatch(words(name)))
+
+
 def restarts(name: str) -> bool:
     """Whether it numbers something that lasts for one session, as matching groups and seats do."""
-    said = words(name)
-    return bool(_SEAT.fullmatch(said) or (_LAB_GROUP.fullmatch(said) and is_group(name)))
+    return is_person(name) or (is_group(name) and bool(_LAB_GROUP.fullmatch(words(name))))
 
 
 def is_wave(name: str) -> bool:

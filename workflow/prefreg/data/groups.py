@@ -25,11 +25,12 @@ class Groups(NamedTuple):
 
 
 def means_person(study: Study, table: JoinedFiles, column: str) -> bool:
-    """`id` stands for people whatever identifies them, unless it is some other column."""
-    if not study.id or column != "id":
+    """Whether it is the id's part that names people, or is `id` and no other column is."""
+    if not (study.id and column_names.is_person(column)):
         return False
-    parts = map(table.find, ids.id_columns(table, study.id))
-    return not table.has(column) or table.find(column) in parts
+    if not table.has(column):
+        return column == "id"
+    return table.find(column) in map(table.find, ids.id_columns(table, study.id))
 
 
 def find_groups(study: Study, flow: Flow, by: tuple[str, ...]) -> Groups:
