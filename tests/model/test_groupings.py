@@ -131,7 +131,7 @@ def test_default_slopes_do_not_depend_on_a_columns_origin(lab):
 
 
 def test_two_rounds_show_no_slope_on_the_round(lab):
-    problem = build(lab[lab["round"] < 3], "y ~ r + round + price")
+    problem = build(lab[lab["round"] < 3], "y ~ r + round*female + price")
     assert effects(problem) == {"person": (48, {"1": 0, "price": 1})}
 
 

@@ -130,8 +130,7 @@ def _personal_slopes(design: Design, person: Ints) -> list[int]:
             for factor in term
             if any(varies(design.data[name], person).any() for name in factor.columns)
         )
-        if columns:
-            found.setdefault(within, columns)
+        found.setdefault(within, columns)
     return [column for columns in found.values() for column in columns]
 
 
