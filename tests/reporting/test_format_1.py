@@ -46,19 +46,10 @@ def test_a_log_populations_rows_open_with_their_scale_named(tmp_path):
     problem = json.loads((folder / "problem.json").read_text())
     problem["preferences"][0]["scale"] = "log1m"
     (folder / "problem.json").write_text(json.dumps(problem))
-    fit = load_fit(folder)
-    for names in (
-        fit.estimates["term"],
-        fit.table("summary")["term"],
-        fit.table("priors")["parameter"],
-    ):
-        assert names.tolist()[:5] == [
-            "Intercept",
-            "r",
-            "sigma",
-            "mean(log(1 - r))",
-            "sd(log(1 - r))",
-        ]
+    expected = ["Intercept", "r", "sigma", "mean(log(1 - r))", "sd(log(1 - r))"]
+    assert load_fit(folder).estimates["term"].tolist()[:5] == expected
+    for name in ("summary.csv", "priors.csv"):
+        assert upgraded(folder, name, pd.read_csv(folder / name)).iloc[:5, 0].tolist() == expected
 
 
 @pytest.mark.parametrize(
