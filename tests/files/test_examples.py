@@ -25,6 +25,8 @@ SIZES = {
     "dohmen": (450, 450),
     "dohmen-controls": (450, 450),
     "dohmen-r": (450, 450),
+    "andersen-time": (253, 253),
+    "jaspersen-insurance": (1730, 1730),
     "dechenaux": (128, 128 * 40),
     "dechenaux-no-preference": (128, 128 * 40),
 }
