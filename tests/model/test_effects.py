@@ -17,11 +17,11 @@ def applied(x, setting):
 @pytest.mark.parametrize(
     ("terms", "names"),
     [
-        ("r*female + age + I(age**2)", "r;female;age"),
-        ("r + degree*age", "r;degree[T.ma];degree[T.phd];age"),
-        ("r + C(wave, Treatment(2))", "r;C(wave)[T.1];C(wave)[T.3]"),
-        ("r + I(age > 40) + log(`net income`)", "r;I(age > 40);net income"),
-        ("r + I(age/wave)", "r;age;wave"),
+        ("r*female + age + I(age**2)", "r;r[sd];female;age"),
+        ("r + degree*age", "r;r[sd];degree[T.ma];degree[T.phd];age"),
+        ("r + C(wave, Treatment(2))", "r;r[sd];C(wave)[T.1];C(wave)[T.3]"),
+        ("r + I(age > 40) + log(`net income`)", "r;r[sd];I(age > 40);net income"),
+        ("r + I(age/wave)", "r;r[sd];age;wave"),
     ],
 )
 def test_one_effect_for_each_variable(build, terms, names):
@@ -81,8 +81,8 @@ def test_stated_effects(build, data):
     assert sides["mfx:coded"] == sides["mfx:age"] == ([[0]], [[1]])
     assert sides["mfx:wave"] == ([[1]], [])
     assert sides["mfx:degree"] == ([[0, 1]], [[1, 0]])
-    assert build("y ~ r + coded").effects[1].kind == "contrast"
-    assert build("y ~ r + female", effects={"female": "derivative"}).effects[1].kind == "derivative"
+    assert build("y ~ r + coded").effects[2].kind == "contrast"
+    assert build("y ~ r + female", effects={"female": "derivative"}).effects[2].kind == "derivative"
 
 
 def test_effects_by_group(build, data):

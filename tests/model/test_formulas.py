@@ -63,7 +63,7 @@ def test_any_column_name_can_be_used(build, data, name):
     problem = build(f"y ~ r + `{name}` + log(`{name}`)")
     np.testing.assert_allclose(problem.regression.x[:, 3], np.log(data.age))
     np.testing.assert_allclose(problem.preferences[0].mean.x[:, 1], data.age)
-    assert problem.effects[1].name == f"mfx:{name}"
+    assert problem.effects[2].name == f"mfx:{name}"
 
 
 @pytest.mark.parametrize(
@@ -120,7 +120,7 @@ def test_a_problem_survives_json(build):
 @pytest.mark.parametrize(
     ("formula", "message"),
     [
-        ("y ~ r + I(r**2)", "can enter as r, but not as"),
+        ("y ~ r + I(r**3)", "can enter as r, but not as"),
         ("y ~ log(r)", "scale: log"),
         ("y ~ I(r*female)", "r:column"),
         ("y ~ C(r)", "not as C"),

@@ -116,14 +116,6 @@ def test_a_share_of_a_gap_is_shown_by_its_median(make_posterior):
     assert "median" in table.notes[-1]
 
 
-def test_exported_tables_say_what_scale_a_population_is_on(fit):
-    study = fit("a")
-    study.posterior.parameters["mean(r)"] = study.posterior.log_prior
-    for table in (estimates_table(study), side_by_side([study])):
-        assert any("may be a log" in note for note in table.notes)
-    assert not any("may be a log" in note for note in effects_table(study.posterior).notes)
-
-
 def test_loo_passes_over_a_fit_that_has_no_likelihood(fit, make_posterior):
     fits = [fit("a"), fit("b", shift=1.0), fit("many")]
     save_fit(fits[2].folder, replace(make_posterior(), log_likelihood=None))

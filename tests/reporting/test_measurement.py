@@ -64,7 +64,8 @@ def test_a_fine_task_agrees_with_its_midpoints_and_its_reliability_is_unknown(fi
     assert found.preferences[0].resolved_share > 0.99
     assert not found.prior_sensitive
     joint, midpoint, raw, left_out = found.comparisons
-    for full, short in zip(joint.estimates, midpoint.estimates, strict=True):
+    shared = [each for each in joint.estimates if each.term != "mfx:r[sd]"]
+    for full, short in zip(shared, midpoint.estimates, strict=True):
         assert short.mean == pytest.approx(full.mean, abs=0.3 * full.sd)
     assert raw.estimates[0].upper < 0
     assert [estimate.term for estimate in left_out.estimates] == ["mfx:female"]
@@ -169,7 +170,7 @@ def test_sensitivity_tells_a_tight_prior_from_a_weak_one(fine):
     # Both posteriors are standard normal: one is all prior, the other has a prior 10 times as wide.
     exact = replace(
         posterior,
-        effects={"mfx:r": draws[0], "mfx:female": draws[1]},
+        effects={"mfx:r": draws[0], "mfx:r[sd]": draws[0], "mfx:female": draws[1]},
         log_prior=norm.logpdf(draws[0]) + norm.logpdf(draws[1], scale=10),
     )
     found = prior_sensitivity(problem, exact)

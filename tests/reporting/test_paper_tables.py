@@ -11,8 +11,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from prefreg.data.selection import build_sample
 from prefreg.errors import InputError
 from prefreg.inference.posterior import Diagnostics, Posterior
+from prefreg.model.assembly import build_problem
 from prefreg.model.estimand import Estimand
 from prefreg.reporting.closing import layout_text
 from prefreg.reporting.coefficient_plot import coefficient_plot
@@ -20,10 +22,12 @@ from prefreg.reporting.contrasts import with_contrasts
 from prefreg.reporting.fitted import UnsavedFit
 from prefreg.reporting.records import FitRecord, SampleRecord, StudyRecord
 from prefreg.reporting.regression_table import estimates_table, population_table, side_by_side
+from prefreg.reporting.sample_record import describe_sample
 from prefreg.reporting.table import Table
 from prefreg.reporting.table_files import write_paper_table
 from prefreg.reporting.word import as_word
 from prefreg.reporting.wording import Wording
+from prefreg.study.load import study_from
 
 DIAGNOSTICS = Diagnostics(n=1200, people=60, seed=1, cpu_s=1, attempts=1, draws=2000)
 
@@ -84,7 +88,6 @@ def test_the_default_table_has_each_linear_coefficient_once_and_the_sample_at_it
         "Wave = 3",
         "Risk aversion × age",
         "Constant",
-        "Residual SD",
     ]
     assert [row[:2] for row in table.cells[table.foot :]] == [
         ["Outcome", "Effort"],
@@ -226,3 +229,38 @@ def test_a_long_table_with_panels_compiles_and_fits_its_pages(tmp_path, hostile)
     assert "Overfull" not in run.stdout and "too large" not in run.stdout
     printed = subprocess.check_output(["pdftotext", tmp_path / "paper.pdf", "-"], text=True)
     assert all(text in printed for text in ["B. Contrasts", "39.000", "<script>", "Observations"])
+
+
+def test_a_stata_files_labels_are_the_default(tmp_path):
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame(rng.normal(size=(30, 4)), columns=["y", "edad", "a", "b"])
+    data.assign(arm=np.arange(30) % 2).to_stata(
+        tmp_path / "d.dta",
+        variable_labels={"edad": "Age in years", "arm": "Arm", "a": "Score", "b": "Score"},
+        value_labels={"arm": {0: "Control", 1: "Bonus"}},
+    )
+    keys = {"data": tmp_path / "d.dta", "formula": "y ~ edad + a + b + C(arm)", "family": "linear"}
+    sample = build_sample(study := study_from(keys))
+    problem = build_problem(study, sample)
+    words = map(Wording({}, describe_sample(sample, problem)).term, problem.regression.terms)
+    assert list(words) == ["Constant", "Age in years", "a", "b", "Arm: Bonus"]
+
+
+def test_a_preference_that_is_the_outcome_is_laid_out_as_a_regression():
+    treated, slope = Estimand(variable="treated"), normal(2)
+    parameters = {"mean(r)": normal(1), "mean(r):treated": slope, "sd(r|session)": normal(3)}
+    posterior = Posterior(
+        DIAGNOSTICS, {}, parameters, {treated.name: slope}, estimands={treated.name: treated}
+    )
+    fit = fit_of("a", posterior)
+    study = fit.study.model_copy(update={"formula": "r ~ treated", "family": ""})
+    table = estimates_table(replace(fit, study=study))
+    assert [row for row in table.cells[: table.foot + 2] if row[0]] == [
+        ["A. Coefficients", ""],
+        ["treated", "2.000"],
+        ["Constant", "1.000"],
+        ["B. Other parameters", ""],
+        ["SD of session effects on r", "3.000"],
+        ["Outcome", "r"],
+        ["Task", "Holt–Laury"],
+    ]

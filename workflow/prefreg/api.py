@@ -181,6 +181,18 @@ class Result:
         """The regression table. The arguments are those of `prefreg.table`."""
         return table(self, labels, **keys)
 
+    def prediction_plot(self, labels: Mapping[str, str] | None = None) -> "Chart":
+        """The predicted outcome against each preference, by treatment."""
+        from prefreg.reporting.curve_figures import prediction_chart  # slow to import
+
+        return prediction_chart(self._as_fit(labels))
+
+    def distribution_plot(self, labels: Mapping[str, str] | None = None) -> "Chart":
+        """Each preference's distribution by group, over the task's intervals."""
+        from prefreg.reporting.curve_figures import distribution_chart
+
+        return distribution_chart(self._as_fit(labels))
+
     @property
     def people(self) -> pd.DataFrame:
         """Each person's posterior preferences."""
@@ -245,7 +257,8 @@ class Result:
     @property
     def _heading(self) -> str:
         title = f"{self.study.title}: " if self.study.title else ""
-        return one_line(f"{title}{self.study.formula} ({self.study.family})")
+        family = f" ({self.study.family})" if self.study.family else ""
+        return one_line(f"{title}{self.study.formula}{family}")
 
     @property
     def _tables(self) -> list[Table]:

@@ -11,6 +11,11 @@ def paper_figures(*names):
 
 TABLES = paper_tables(*(f"estimates_{study}" for study in STUDIES))
 FIGURES = paper_figures(*(f"effects_{study}" for study in STUDIES))
+for name, study in STUDIES.items():
+    if study.preferences:
+        FIGURES += paper_figures(f"distribution_{name}")
+    if study.preferences and study.family:
+        FIGURES += paper_figures(f"predicted_{name}")
 COMPARED = paper_tables("side_by_side", "population", "loo"), paper_figures("coefficients")
 COMPARISONS = [file for files in COMPARED for file in files]
 if len(STUDIES) > 1:

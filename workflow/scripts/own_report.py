@@ -10,6 +10,7 @@ from prefreg.reporting.chart import write_chart
 from prefreg.reporting.closing import effects_text, layout_text
 from prefreg.reporting.coefficient_plot import coefficient_plot
 from prefreg.reporting.comparison import loo_table
+from prefreg.reporting.curve_figures import distribution_chart, prediction_chart
 from prefreg.reporting.fitted import load_fit
 from prefreg.reporting.forest_figure import shortcuts_chart
 from prefreg.reporting.regression_table import estimates_table, population_table, side_by_side
@@ -17,7 +18,12 @@ from prefreg.reporting.report.page import write_report
 from prefreg.reporting.table import Table
 from prefreg.reporting.table_files import write_paper_table
 
-OF_EACH = {"tables/estimates": estimates_table, "figures/effects": shortcuts_chart}
+OF_EACH = {
+    "tables/estimates": estimates_table,
+    "figures/effects": shortcuts_chart,
+    "figures/predicted": prediction_chart,
+    "figures/distribution": distribution_chart,
+}
 OF_ALL = {
     "tables/side_by_side": side_by_side,
     "tables/population": population_table,

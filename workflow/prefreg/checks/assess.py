@@ -24,6 +24,7 @@ from prefreg.checks.shortcuts import (
     used_preferences,
 )
 from prefreg.errors import PrefregError
+from prefreg.inference.differences import with_differences
 from prefreg.inference.fit import fit_problem
 from prefreg.inference.posterior import Posterior
 from prefreg.inference.summary import require_draws
@@ -52,7 +53,8 @@ def assess(
         return _after_failure(problem, posterior, sampling, parallel)
     used = used_preferences(problem)
     resolutions = [resolution(problem, p, posterior) for p in used]
-    comparisons = [Comparison(method="joint", **_estimates(problem, posterior))]
+    terms = _interactions(problem)
+    comparisons = [Comparison(method="joint", **_estimates(problem, posterior, terms))]
     shortcuts: dict[Approach, Callable[[], Problem]] = {
         "midpoint": partial(midpoint_problem, problem, raw_choices),
         "raw choice": partial(raw_choice_problem, problem, raw_choices),
@@ -62,7 +64,7 @@ def assess(
     several = any(len(each.measures) > 1 for each in used.values())
     notes = {"midpoint": _FIRST_ONLY if several else None, "raw choice": _RESCALED}
     for method, make in shortcuts.items() if used else ():
-        found = _side_fit(make, sampling, parallel)
+        found = _side_fit(make, terms, sampling, parallel)
         note = None if "failure" in found else notes.get(method)
         comparisons.append(Comparison(method=method, note=note, **found))
     sensitivity = prior_sensitivity(problem, posterior)
@@ -90,7 +92,8 @@ def refit_with_noise(problem: Problem, sampling: Sampling, parallel: int = 1) ->
         for each in problem.preferences
     ]
     noisy = partial(problem.model_copy, update={"preferences": preferences})
-    return NoisyRefit(method="joint", preferences=unknown, **_side_fit(noisy, sampling, parallel))
+    found = _side_fit(noisy, _interactions(problem), sampling, parallel)
+    return NoisyRefit(method="joint", preferences=unknown, **found)
 
 
 def prior_sensitivity(problem: Problem, posterior: Posterior) -> dict[str, float]:
@@ -128,7 +131,9 @@ def _briefly(sampling: Sampling) -> Sampling:
     return sampling.model_copy(update={"ess": min(sampling.ess, SIDE_ESS)})
 
 
-def _side_fit(make: Callable[[], Problem], sampling: Sampling, parallel: int) -> dict[str, Any]:
+def _side_fit(
+    make: Callable[[], Problem], terms: list[str], sampling: Sampling, parallel: int
+) -> dict[str, Any]:
     """A Comparison's people and estimates, or why there are none."""
     try:
         problem = make()
@@ -138,10 +143,23 @@ def _side_fit(make: Callable[[], Problem], sampling: Sampling, parallel: int) ->
         require_draws(posterior)
     except PrefregError as error:
         return {"people": 0, "failure": str(error)}
-    return _estimates(problem, posterior)
+    return _estimates(problem, posterior, terms)
 
 
-def _estimates(problem: Problem, posterior: Posterior) -> dict[str, Any]:
-    names = [name for name, estimand in posterior.estimands.items() if estimand.category is None]
-    estimates = [Estimate.of(name, posterior.effects[name]) for name in names]
+def _interactions(problem: Problem) -> list[str]:
+    """The terms by which a preference's effect varies, which its average effect does not show."""
+    plain = {each.term for each in problem.preferences}
+    terms = zip(problem.regression.terms, problem.multiplies, strict=True)
+    return [term for term, regressor in terms if regressor >= 0 and term not in plain]
+
+
+def _estimates(problem: Problem, posterior: Posterior, terms: list[str]) -> dict[str, Any]:
+    posterior = with_differences(posterior)
+    draws = {
+        name: posterior.effects[name]
+        for name, each in posterior.estimands.items()
+        if each.category is None and (each.versus is None or posterior.effects[name].any())
+    }
+    draws |= {term: x for term, x in posterior.coefficients.items() if term in terms}
+    estimates = [Estimate.of(name, x) for name, x in draws.items()]
     return {"people": len(problem.people), "estimates": estimates}

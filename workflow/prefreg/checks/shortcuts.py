@@ -69,7 +69,7 @@ def left_out_problem(problem: Problem) -> Problem:
         effect.model_copy(
             update={"before": narrowed(effect.before), "after": narrowed(effect.after)}
         )
-        for effect in _without_gaps(problem)
+        for effect in _ordinary_effects(problem)
     ]
     old = problem.regression
     regression = Regression(
@@ -98,11 +98,19 @@ def with_regressors(problem: Problem, regressors: Mapping[int, Array]) -> Proble
     if not stays.any():
         raise InputError("Nobody answered every task.")
     factor = np.ones((len(person), len(multiplies)))
+    # For each column, whose regressor multiplies it (-1 for none), and to which power.
+    count = len(problem.preferences)
+    owner = np.array([*range(count), *problem.squares, -1])[multiplies]
+    power = 1 + (multiplies >= count)
     for p, values in regressors.items():
         _require_variation(values[stays], problem.preferences[p])
-        factor[:, multiplies == p] = values[person, None]
+        factor[:, owner == p] = values[person, None] ** power[owner == p]
 
     def scaled(setting: Setting) -> Setting:
+        for p, value in setting.values.items():  # then it sets nothing else
+            columns = np.flatnonzero(owner == p).tolist()
+            regressor = _as_regressor(problem.preferences[p], np.array(value))
+            return Setting(columns=columns, x=old.x[rows][:, columns] * regressor ** power[columns])
         x = setting.x[rows] if len(setting.x) > 1 else setting.x
         if (multiplies[setting.columns] >= 0).any():
             x = x * factor[:, setting.columns]
@@ -111,8 +119,10 @@ def with_regressors(problem: Problem, regressors: Mapping[int, Array]) -> Proble
     def converted(effect: Effect) -> Effect:
         changes = {"rows": None if effect.rows is None else effect.rows[rows]}
         if effect.kind == "preference":
-            columns = np.flatnonzero(multiplies == effect.preference).tolist()
-            slopes = Setting(columns=columns, x=old.x[:, columns][rows])
+            columns = np.flatnonzero(owner == effect.preference).tolist()
+            own, powers = regressors[effect.preference][person, None], power[columns]
+            x = old.x[:, columns][rows] * powers * own ** (powers - 1)
+            slopes = Setting(columns=columns, x=x)
             return effect.model_copy(update={**changes, "kind": "derivative", "after": slopes})
         sides = {"before": scaled(effect.before), "after": scaled(effect.after)}
         return effect.model_copy(update={**changes, **sides})
@@ -130,7 +140,7 @@ def with_regressors(problem: Problem, regressors: Mapping[int, Array]) -> Proble
             each.model_copy(update={"group": np.unique(each.group[rows], return_inverse=True)[1]})
             for each in _of_outcome(problem)
         ],
-        [converted(e) for e in _without_gaps(problem) if e.rows is None or e.rows[rows].any()],
+        [converted(e) for e in _ordinary_effects(problem) if e.rows is None or e.rows[rows].any()],
     )
 
 
@@ -180,9 +190,13 @@ def _with_known_outcome(problem: Problem, values: Array) -> Problem:
 
 def _midpoints(preference: Preference, choices: RawChoices) -> Array:
     midpoint = choices.preferences[preference.name].midpoint[preference.measures[0].answer]
+    return _as_regressor(preference, midpoint)
+
+
+def _as_regressor(preference: Preference, natural: Array) -> Array:
     if preference.regressor == "natural":
-        return midpoint
-    return to_population(preference.scale, midpoint)
+        return natural
+    return to_population(preference.scale, natural)
 
 
 def _require_variation(values: Array, preference: Preference) -> None:
@@ -190,9 +204,9 @@ def _require_variation(values: Array, preference: Preference) -> None:
         raise InputError(f"Everyone made the same choice in the task of {preference.name}.")
 
 
-def _without_gaps(problem: Problem) -> list[Effect]:
-    """A gap moves people within their populations, which an ordinary regression does not have."""
-    return [effect for effect in problem.effects if not effect.estimand.gap]
+def _ordinary_effects(problem: Problem) -> list[Effect]:
+    """A gap or an SD moves people within a population, which an ordinary regression lacks."""
+    return [each for each in problem.effects if not (each.estimand.gap or each.after.sds)]
 
 
 def _of_outcome(problem: Problem) -> list[Grouping]:

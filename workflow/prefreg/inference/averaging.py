@@ -9,6 +9,7 @@ from prefreg.inference.joint import DistinctRows
 from prefreg.inference.quadrature import Rule
 from prefreg.model.estimand import Estimand
 from prefreg.model.problem import Effect, Floats, Ints, Outcome, Problem, Setting
+from prefreg.model.scales import to_population
 
 _AT_ONCE = 4_000_000  # people, or nodes, times draws
 
@@ -21,24 +22,11 @@ def estimands(problem: Problem) -> dict[str, Estimand]:
 def marginal_effects(rule: Rule, draws: Draws, rng: np.random.Generator) -> dict[str, Floats]:
     """Each effect at each draw, given each person's preferences and effects at that draw."""
     joint, problem = draws.joint, draws.joint.problem
-    effects, count = problem.effects, len(joint.outcome.person)
-    if not (effects and problem.outcome):
+    if not (problem.effects and problem.outcome):
         return {}
-    masks = np.array([np.ones(count) if e.rows is None else e.rows for e in effects], float)
-    weights = masks / masks.sum(axis=1, keepdims=True)
-    by_row = [s.x for e in effects for s in (e.before, e.after) if len(s.x) == count]
-    rows = DistinctRows(joint, masks.T, *by_row)
-    size = len(draws) * max(len(joint.people), len(rule.log_weight) * bool(joint.answer_models))
-    parts = np.array_split(np.arange(len(draws)), min(-(-size // _AT_ONCE), len(draws)))
-    totals = np.dstack(
-        [
-            _averages(draw_individuals(rule, draws.take(part), rng).recentred(), rows, weights)
-            for part in parts
-        ]
-    )
-
+    totals = _over_rows(problem.effects, rule, draws, rng)
     found: dict[str, Floats] = {}
-    for effect, total in zip(effects, totals, strict=True):
+    for effect, total in zip(problem.effects, totals, strict=True):
         numbers = _on_outcome(joint.outcome, total)
         if effect.estimand.gap == "explained":
             numbers = [numbers[0], numbers[0] / found[effect.estimand.replace(gap="whole").name]]
@@ -48,10 +36,35 @@ def marginal_effects(rule: Rule, draws: Draws, rng: np.random.Generator) -> dict
     return found
 
 
-def _averages(individuals: Individuals, rows: DistinctRows, weights: Floats) -> Floats:
+def expected_outcomes(
+    predictions: list[Effect], rule: Rule, draws: Draws, rng: np.random.Generator
+) -> Floats:
+    """Of shape (predictions, draws). Their level is as uncertain as the constant is."""
+    outcome, totals = draws.joint.outcome, _over_rows(predictions, rule, draws, rng, level=True)
+    lowest = outcome.scores[0] if outcome.levels else 0.0
+    return np.array([lowest + _on_outcome(outcome, total)[0] for total in totals])
+
+
+def _over_rows(
+    effects: list[Effect], rule: Rule, draws: Draws, rng: np.random.Generator, level: bool = False
+) -> Floats:
     """Of shape (effects, the family's predictions, draws)."""
+    joint, count = draws.joint, len(draws.joint.outcome.person)
+    masks = np.array([np.ones(count) if e.rows is None else e.rows for e in effects], float)
+    weights = masks / masks.sum(axis=1, keepdims=True)
+    by_row = {id(s.x): s.x for e in effects for s in (e.before, e.after) if len(s.x) == count}
+    rows = DistinctRows(joint, *{mask.tobytes(): mask for mask in masks}.values(), *by_row.values())
+    size = len(draws) * max(len(joint.people), len(rule.log_weight) * bool(joint.answer_models))
+    parts = np.array_split(np.arange(len(draws)), min(-(-size // _AT_ONCE), len(draws)))
+    drawn = (draw_individuals(rule, draws.take(part), rng).recentred(level) for part in parts)
+    return np.dstack([_averages(effects, individuals, rows, weights) for individuals in drawn])
+
+
+def _averages(
+    effects: list[Effect], individuals: Individuals, rows: DistinctRows, weights: Floats
+) -> Floats:
     joint, theta = individuals.draws.joint, individuals.draws.theta
-    effects, family = joint.problem.effects, joint.family(theta)
+    family = joint.family(theta)
     totals = np.zeros((len(effects), family.curves, len(theta)))
     for people in split(joint, joint.people, len(theta) * max(family.curves, 3)):
         index, _, copies = rows.of(people)
@@ -59,7 +72,9 @@ def _averages(individuals: Individuals, rows: DistinctRows, weights: Floats) -> 
         slope = family.slope(predictors.at(Setting()))
         row_weights = (weights[:, index] * copies).astype(slope.dtype)
         for total, effect, weight in zip(totals, effects, row_weights, strict=True):
-            if effect.kind == "contrast":
+            if effect.kind == "prediction":
+                total += weight @ family.predict(predictors.at(effect.after))
+            elif effect.kind == "contrast":
                 after, before = predictors.at(effect.after), predictors.at(effect.before)
                 total += weight @ (family.predict(after) - family.predict(before))
             else:
@@ -80,8 +95,12 @@ class _Counterfactuals:
 
     def at(self, setting: Setting) -> Floats:
         joint, regressors = self.joint, self.regressors
-        if setting.means:
+        if setting.means or setting.values or setting.sds:
             values = self.values.copy()
+            for p, value in setting.values.items():
+                values[p] = to_population(joint.problem.preferences[p].scale, np.array(value))
+            for p, sds in setting.sds.items():
+                values[p] += sds * self.theta[:, joint.layout.at["population_sd"][p]]
             for p, design in setting.means.items():
                 observed = joint.problem.preferences[p].mean.x
                 stated = np.broadcast_to(design, observed.shape)

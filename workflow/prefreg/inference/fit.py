@@ -10,17 +10,20 @@ from tempfile import TemporaryDirectory, gettempdir
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from cmdstanpy import CmdStanModel
 
 from prefreg.inference.adaptation import fits_tuning, needs_pilot, tune_from_draws, tune_from_mode
 from prefreg.inference.averaging import estimands
 from prefreg.inference.chains import CAUTIONS, Attempt, attempt, warm_up
+from prefreg.inference.distributions import population_curves
 from prefreg.inference.engine import Engine, StanError, accident
 from prefreg.inference.joint import Joint
 from prefreg.inference.methods import Method, methods_to_try
 from prefreg.inference.people import summarise_people
 from prefreg.inference.pointwise import pointwise_log_likelihood
 from prefreg.inference.posterior import Diagnostics, Posterior
+from prefreg.inference.predictions import predicted_curves
 from prefreg.inference.predictive import predictive_check
 from prefreg.inference.program import executable
 from prefreg.inference.refinement import QuadratureError, tolerance
@@ -163,6 +166,10 @@ def _posterior(result: Attempt, diagnostics: Diagnostics) -> Posterior:
 def _with_people(posterior: Posterior, result: Attempt, rng: np.random.Generator) -> Posterior:
     tuning, draws = result.tuning, result.tuning.draws(result.run.flat)
     posterior = replace(posterior, people=summarise_people(tuning, draws))
+    # A generator of their own, so that figures change no other number.
+    lines = predicted_curves(tuning.rule, draws, rng.spawn(1)[0]) + population_curves(draws)
+    if lines:
+        posterior = replace(posterior, curves=pd.concat(lines, ignore_index=True))
     if not tuning.joint.problem.outcome:
         return posterior
     kept, log_likelihood = pointwise_log_likelihood(tuning, draws, result.run.raw.shape[1])

@@ -27,8 +27,8 @@ class Individuals:
                 eta = eta + z[:, term, None] * self.effects[at[:, term]]
         return eta
 
-    def recentred(self) -> "Individuals":
-        """With effects that average zero over the rows, apart from people's own intercepts.
+    def recentred(self, people_too: bool = False) -> "Individuals":
+        """With effects that average zero over the rows, by default not people's intercepts.
 
         An average effect is then that of the population of groups, and is as uncertain as its
         coefficient. The sample's own groups would hide how few they are.
@@ -38,7 +38,7 @@ class Individuals:
             at = joint.effects_of(g, np.arange(grouping.groups))
             share = np.bincount(grouping.group) / len(grouping.group)
             for term, column in enumerate(grouping.columns):
-                if column >= 0 or not grouping.is_person:
+                if people_too or column >= 0 or not grouping.is_person:
                     effects[at[:, term]] -= share @ effects[at[:, term]]
         return replace(self, effects=effects)
 

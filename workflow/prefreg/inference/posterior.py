@@ -63,6 +63,8 @@ class Posterior:
     people: pd.DataFrame | None = None
     predictive: PredictiveCheck | None = None
     estimands: dict[str, Estimand] = field(default_factory=dict)  # what each of `effects` is
+    # The lines and bars of figures: see predictions.py and distributions.py.
+    curves: pd.DataFrame | None = None
     # Functions of the draws that the study states. They are never stored.
     contrasts: dict[str, Array] = field(default_factory=dict)
     ratios: dict[str, Array] = field(default_factory=dict)  # those that divide by a quantity

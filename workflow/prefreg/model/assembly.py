@@ -11,12 +11,13 @@ from prefreg.data.variables import respelt
 from prefreg.errors import InputError
 from prefreg.expressions.factors import Factor
 from prefreg.expressions.formula import Terms, read_formula
+from prefreg.model.curves import distribution_curves, prediction_curves
 from prefreg.model.effects import marginal_effects, refuse_unknown_effects
 from prefreg.model.groupings import Equation, build_groupings
 from prefreg.model.matrix import Design
 from prefreg.model.means import population_mean
 from prefreg.model.outcome import read_outcome
-from prefreg.model.preferences import build_preference, find_regressors
+from prefreg.model.preferences import build_preference, find_regressors, find_squares
 from prefreg.model.priors import (
     CONSTANT_WIDTH,
     DEGREES_OF_FREEDOM,
@@ -59,6 +60,7 @@ class _OutcomeRegression(NamedTuple):
     equation: Equation
     regressors: dict[str, Factor]
     multiplies: list[int]
+    squares: list[int]
 
 
 def _regression(
@@ -68,12 +70,16 @@ def _regression(
     if study.intercept:
         terms = replace(terms, constant=True)
     cutpoints = outcome.kind.ordered and not study.intercept
-    design = Design(terms, sample.rows, sample.codebook, "formula", regressors.values(), cutpoints)
-    index = {regressors[name]: p for p, name in enumerate(study.preferences) if name in regressors}
+    names, squares = list(study.preferences), find_squares(study, terms)
+    index = {factor: names.index(name) for name, factor in regressors.items()}
+    index |= {factor: len(names) + k for k, factor in enumerate(squares.values())}
+    design = Design(terms, sample.rows, sample.codebook, "formula", index, cutpoints)
     multiplies = [max((index.get(f, -1) for f in term), default=-1) for term in design.term_of]
     _check_rank(design, multiplies, cutpoints)
     equation = Equation(terms, design, outcome_spread(outcome).scale)
-    return _OutcomeRegression(outcome, equation, regressors, multiplies)
+    return _OutcomeRegression(
+        outcome, equation, regressors, multiplies, [*map(names.index, squares)]
+    )
 
 
 def _populations(
@@ -104,6 +110,11 @@ def _populations(
         lkj_shape=book.lkj_shape() if len(preferences) > 1 else LKJ_SHAPE,
         groupings=groupings,
         median_effects=effects,
+        distributions=[
+            curve
+            for p, mean in enumerate(means)
+            for curve in distribution_curves(study, p, mean, sample.people.columns)
+        ],
         head_count=head_count if head_count < len(sample.people) else None,
     )
     return problem, means, spreads
@@ -118,7 +129,7 @@ def _with_outcome(
     spreads: list[Spread],
     book: PriorBook,
 ) -> Problem:
-    outcome, equation, regressors, multiplies = regression
+    outcome, equation, regressors, multiplies, squares = regression
     design, ordered = equation.design, outcome.kind.ordered
     effects = _effects(study, design, regressors, by_category=ordered)
     if study.explain_gap:
@@ -129,9 +140,17 @@ def _with_outcome(
     changes = {
         "outcome": _with_outcome_priors(outcome, book, response.scale),
         "regression": with_priors(
-            design, book, response, multiplies=multiplies, regressors=spreads, cutpoints=ordered
+            design,
+            book,
+            response,
+            multiplies=multiplies,
+            regressors=spreads,
+            squares=squares,
+            cutpoints=ordered,
         ),
         "multiplies": multiplies,
+        "squares": squares,
+        "predictions": prediction_curves(study, design, regressors),
         "groupings": groupings + problem.groupings,
         "effects": effects,
     }
@@ -218,7 +237,7 @@ def _check_random_effect(study: Study, sample: Sample, terms: Terms) -> None:
 def _effects(
     study: Study, design: Design, regressors: dict[str, Factor], by_category: bool = False
 ) -> list[Effect]:
-    refuse_unknown_effects(study, design)
+    refuse_unknown_effects(study, design, regressors)
     by_variable = marginal_effects(study, design, regressors)
     effects = [each.model_copy(update={"by_category": by_category}) for each in _flat(by_variable)]
     if study.effects_by:

@@ -1,6 +1,6 @@
 """One marginal effect for each variable, however many terms it is in."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -12,16 +12,18 @@ from prefreg.expressions.matching import find_level
 from prefreg.keys import suggest
 from prefreg.model.estimand import Estimand
 from prefreg.model.matrix import MAX_CELLS, Array, Design
+from prefreg.model.preference_effects import preference_effects
 from prefreg.model.problem import Effect, Setting
 from prefreg.study.schema import Contrast, Study
 
 _STEP = 1e-6
 
 
-def refuse_unknown_effects(study: Study, design: Design) -> None:
-    """`effects` may name only the variables behind the formula's design."""
+def refuse_unknown_effects(study: Study, design: Design, preferences: Iterable[str]) -> None:
+    """`effects` may name only the variables behind the formula's design, and its preferences."""
     columns = dict.fromkeys(name for factor in design.factors for name in factor.columns)
     columns |= dict.fromkeys(each for name in columns for each in _variables_of(name, design))
+    columns |= dict.fromkeys(preferences)
     for name in study.effects:
         if name not in columns:
             raise InputError(
@@ -33,16 +35,11 @@ def marginal_effects(
     study: Study, design: Design, regressors: dict[str, Factor]
 ) -> dict[str, list[Effect]]:
     """The effects of each variable, in the formula's order."""
-    preferences = {
-        factor: list(study.preferences).index(name) for name, factor in regressors.items()
-    }
     effects: dict[str, list[Effect]] = {}
     for factor in dict.fromkeys(factor for term in design.term_of for factor in term):
-        if factor in preferences:
-            estimand, index = Estimand(variable=factor.label), preferences[factor]
-            effects[estimand.name] = [
-                Effect(estimand=estimand, kind="preference", preference=index)
-            ]
+        if factor not in design.factors:  # a preference, or its square
+            name = factor.columns[0]
+            effects[f"mfx:{name}"] = preference_effects(study, name, regressors[name])
             continue
         step = _is_step(factor, design) and not factor.is_column
         own = [column for column in factor.columns if not step or column in study.effects]

@@ -1,6 +1,7 @@
 """How each preference enters the formula, and its population."""
 
 import ast
+from dataclasses import replace
 
 import numpy as np
 
@@ -28,26 +29,53 @@ from prefreg.study.schema import Study
 def find_regressors(study: Study, terms: Terms) -> dict[str, Factor]:
     """For each preference in the formula, the one factor as which it enters."""
     found: dict[str, Factor] = {}
-    for factor in terms.factors:
+    squares = find_squares(study, terms)
+    for factor in (factor for factor in terms.factors if factor not in squares.values()):
         for name in (name for name in factor.columns if name in study.preferences):
             _check_form(factor, name, study.preferences[name].scale)
             if found.setdefault(name, factor) != factor:
                 raise InputError(f"formula: use {found[name].label} or {factor.label}, not both.")
+    for name, square in squares.items():
+        base = _written(_squared(square))
+        if name not in found or _written(found[name].node) != base:
+            raise InputError(f"formula: {square.label} needs the term {base} beside it.")
     for term in terms.terms:
-        if len(both := [factor.label for factor in term if factor in found.values()]) > 1:
+        if len(both := [f.label for f in term if f in (*found.values(), *squares.values())]) > 1:
             raise InputError(
                 f"formula: {':'.join(both)} multiplies preferences. Use one in a term."
             )
     return found
 
 
+def find_squares(study: Study, terms: Terms) -> dict[str, Factor]:
+    """For each preference that has one, a factor such as I(r**2) or I(log(delta)**2)."""
+    found: dict[str, Factor] = {}
+    for factor in terms.factors:
+        name, base = factor.columns[0], _squared(factor)
+        if name in study.preferences and base and not factor.categorical:
+            _check_form(replace(factor, node=base), name, study.preferences[name].scale)
+            found.setdefault(name, factor)
+    return found
+
+
+def _squared(factor: Factor) -> ast.expr | None:
+    match factor.node:
+        case ast.BinOp(base, ast.Pow(), ast.Constant(2)):
+            return base
+    return None
+
+
+def _written(node: ast.expr | None) -> str:
+    return ast.unparse(node).removeprefix("np.") if node else ""
+
+
 def _check_form(factor: Factor, name: str, scale: str) -> None:
-    written = ast.unparse(factor.node).removeprefix("np.")
+    written = _written(factor.node)
     forms = {each: form.format(name) for each, form in LOG_TERMS.items()}
     allowed = [name, *([forms[scale]] if scale in forms else [])]
     if written in allowed and not factor.categorical:
         return
-    hint = f"For an interaction, write {name}:column."
+    hint = f"For an interaction, write {name}:column, and for a bend, {name} + I({name}**2)."
     for other, form in forms.items():
         if written == form:
             hint = f"For {form}, give {name} `population: {{scale: {other}}}`."

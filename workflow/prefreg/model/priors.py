@@ -119,14 +119,15 @@ def with_priors(
     population: str | None = None,
     multiplies: Sequence[int] = (),
     regressors: Sequence[Spread] = (),
+    squares: Sequence[int] = (),
     cutpoints: bool = False,
 ) -> Regression:
     """The outcome's regression or, given its name, that of a `population`'s mean."""
     which = np.array(multiplies or [-1] * len(design.names), int)
-    typical = np.array([*(spread.location for spread in regressors), 1.0])[which]
+    typical, loadings = (each[..., which] for each in _moments(regressors, squares))
     has_constant = () in design.term_of
     unit = response.scale if has_constant or cutpoints else float(np.hypot(*response))
-    reach = _reach(design.x, which, typical, regressors, cutpoints and not has_constant)
+    reach = _reach(design.x, typical, loadings, cutpoints and not has_constant)
     group = f"means({population})" if population else "coefficients"
     centred = (has_constant or cutpoints) and not (cutpoints and book.states("cut"))
     priors = []
@@ -145,9 +146,19 @@ def with_priors(
     return Regression(terms=design.names, x=design.x, priors=priors, centre=centre)
 
 
-def _reach(
-    x: Array, which: np.ndarray, typical: Array, regressors: Sequence[Spread], add_constant: bool
-) -> Array:
+def _moments(regressors: Sequence[Spread], squares: Sequence[int]) -> tuple[Array, Array]:
+    """The means of normal regressors, their squares and 1, and loadings on uncorrelated parts.
+
+    A square moves with its regressor, and the more so the further that lies from zero.
+    """
+    means, sds = np.reshape(regressors, (-1, 2)).T
+    at = list(squares)
+    loadings = np.diag(np.r_[sds, np.sqrt(2) * sds[at] ** 2, 0.0])[:-1]
+    loadings[at, len(sds) + np.arange(len(at))] = 2 * means[at] * sds[at]
+    return np.r_[means, means[at] ** 2 + sds[at] ** 2, 1.0], loadings
+
+
+def _reach(x: Array, typical: Array, loadings: Array, add_constant: bool) -> Array:
     """For each column, one over the spread that is left in it given the other columns.
 
     Its plain spread would make the priors of `year + I(year**2)` or `year*female` far too tight.
@@ -156,9 +167,9 @@ def _reach(
     terms = x.shape[1]
     if add_constant:
         x = np.column_stack([x, np.ones(len(x))])
-        which, typical = np.append(which, -1), np.append(typical, 1.0)
+        typical, loadings = np.append(typical, 1.0), np.pad(loadings, ((0, 0), (0, 1)))
     root = np.linalg.qr(x, mode="r") / np.sqrt(len(x))
-    parts = [root * typical, *(root * (which == p) * s.scale for p, s in enumerate(regressors))]
+    parts = [root * each for each in (typical, *loadings)]
     reach = np.linalg.norm(np.linalg.inv(np.linalg.qr(np.vstack(parts), mode="r")), axis=1)
     # A dummy's step is 1 however rare it is, so it counts as if it were balanced.
     spread = x.std(axis=0)

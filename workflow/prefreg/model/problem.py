@@ -208,6 +208,8 @@ class Setting(Record):
     x: Floats = np.empty((0, 0))  # (R, columns)
     # By preference, an (N, terms) design: each person moves as their population's mean does.
     means: dict[int, Floats] = {}
+    values: dict[int, float] = {}  # by preference, a natural value that everyone has
+    sds: dict[int, float] = {}  # by preference, the population SDs by which everyone moves
 
 
 class Effect(Record):
@@ -216,10 +218,11 @@ class Effect(Record):
     contrast:   the prediction at `after` less the one at `before`.
     derivative: `after` holds the derivatives of its columns with respect to the variable.
     preference: the derivative with respect to the regressor of `preference`.
+    prediction: no change, but the prediction at `after`.
     """
 
     estimand: Estimand
-    kind: Literal["contrast", "derivative", "preference"]
+    kind: Literal["contrast", "derivative", "preference", "prediction"]
     before: Setting = Setting()
     after: Setting = Setting()
     preference: int = 0
@@ -229,6 +232,16 @@ class Effect(Record):
     @property
     def name(self) -> str:
         return self.estimand.name
+
+
+class Curve(Record):
+    """A line of a figure along one preference, for everyone or for one group."""
+
+    preference: int
+    by: str | None = None
+    group: str = ""
+    setting: Setting = Setting()  # puts everyone in the group
+    rows: Ints | None = None  # or else 1 for its outcome rows or, in a distribution, its people
 
 
 class Problem(Record):
@@ -246,6 +259,8 @@ class Problem(Record):
     lkj_shape: float = 2.0
     groupings: list[Grouping] = []
     effects: list[Effect] = []
+    predictions: list[Curve] = []
+    distributions: list[Curve] = []
     explained: int | None = None  # the preference that is the outcome; `effects` are on its mean
     median_effects: list[Effect] = []  # of the covariates in the mean of each one's `preference`
     head_count: int | None = None  # if `people` has someone once for each wave
@@ -275,6 +290,8 @@ class Problem(Record):
             "squares": [],
             "groupings": [each for each in self.groupings if each.preference is not None],
             "effects": [],
+            "predictions": [],
+            "distributions": [],
             "explained": None,
             "median_effects": [],
         }

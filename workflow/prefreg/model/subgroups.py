@@ -3,7 +3,7 @@
 from prefreg.errors import InputError
 from prefreg.expressions.cells import as_text
 from prefreg.model.effects import setting
-from prefreg.model.estimand import Estimand
+from prefreg.model.estimand import ONE_SD, Estimand
 from prefreg.model.matrix import Design
 from prefreg.model.problem import Effect, Setting
 
@@ -29,6 +29,7 @@ def effects_by(column: str, design: Design, effects: dict[str, list[Effect]]) ->
         if variable != column
         for effect in its_effects
         for group, members in rows.items()
+        if effect.estimand.change != ONE_SD
     ]
 
 

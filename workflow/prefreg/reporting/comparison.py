@@ -24,6 +24,7 @@ _LOO_COLUMNS = {
 _LOO_NOTES = [
     "ELPD is the expected log probability of a left-out person's outcomes, given their choices in"
     " the tasks; higher is better. A difference within two standard errors is weak evidence.",
+    "A person is left out with all their rows, but their session or group stays in.",
     "Parameters is their effective number, and k is the Pareto diagnostic.",
 ]
 

@@ -3,24 +3,20 @@
 import ast
 import operator
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from itertools import combinations
 from typing import Any
 
 import numpy as np
 
 from prefreg.errors import InputError
 from prefreg.expressions.syntax import MAX_LENGTH, SYMBOLS, TOKEN, names_in, parse
+from prefreg.inference.differences import group_differences, with_differences
 from prefreg.inference.posterior import Posterior
 from prefreg.keys import suggest
-from prefreg.model.estimand import Estimand
 from prefreg.model.parameters import parameters_of
 from prefreg.model.problem import Problem
 
-_ALL_PAIRS = 4  # more groups than this are each compared with the first
-_ROUNDING = 1e-6  # some families average in single precision
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -35,16 +31,9 @@ def with_contrasts(posterior: Posterior, stated: Mapping[str, str]) -> Posterior
     """With the differences between groups among its effects, and the study's `contrasts`."""
     if posterior.diagnostics.failure:
         return posterior
-    effects, records = dict(posterior.effects), dict(posterior.estimands)
-    for each in group_differences(posterior.estimands.values()):
-        one, other = (
-            effects[each.replace(group=group, versus=None).name]
-            for group in (each.group, each.versus)
-        )
-        alike = np.allclose(one, other, rtol=_ROUNDING, atol=0)
-        effects[each.name], records[each.name] = np.where(alike, 0.0, one - other), each
-    posterior = replace(posterior, effects=effects, estimands=records)
-    names, draws = [*posterior.coefficients, *posterior.parameters, *effects], posterior.draws
+    posterior = with_differences(posterior)
+    names = [*posterior.coefficients, *posterior.parameters, *posterior.effects]
+    draws = posterior.draws
     contrasts, ratios = dict(posterior.contrasts), dict(posterior.ratios)
     for name, text in stated.items():
         tree = read_contrast(name, text, names)
@@ -67,20 +56,6 @@ def check_contrasts(stated: Mapping[str, str], problem: Problem) -> None:
         read_contrast(name, text, names)
 
 
-def group_differences(effects: Iterable[Estimand]) -> list[Estimand]:
-    """Those between the groups of `effects_by`."""
-    groups = defaultdict(list)
-    for each in effects:
-        if each.group is not None and each.versus is None:
-            groups[each.replace(group=None)].append(each.group)
-    return [
-        effect.replace(group=later, versus=earlier)
-        for effect, values in groups.items()
-        for earlier, later in combinations(values, 2)
-        if len(values) <= _ALL_PAIRS or earlier == values[0]
-    ]
-
-
 def read_contrast(name: str, text: str, quantities: list[str]) -> ast.expr:
     """A tree of arithmetic on numbers and `quantities`, whose own names hold signs and brackets."""
     try:
@@ -100,8 +75,9 @@ def read_contrast(name: str, text: str, quantities: list[str]) -> ast.expr:
 
 
 def _quoted(text: str, quantities: list[str]) -> str:
-    longest_first = "|".join(map(re.escape, sorted(quantities, key=len, reverse=True)))
-    known = re.compile(rf"`?({longest_first})`?(?![\w.:|\[(=])", re.IGNORECASE)
+    longest_first = map(re.escape, sorted(quantities, key=len, reverse=True))
+    any_spacing = "|".join(name.replace("\\ ", " *") for name in longest_first)
+    known = re.compile(rf"`?({any_spacing})`?(?![\w.:|\[(=])", re.IGNORECASE)
     parts, rest = [], text.strip()
     while rest:
         token = TOKEN.match(rest)
@@ -120,10 +96,14 @@ def _quoted(text: str, quantities: list[str]) -> str:
 
 
 def _the_one(written: str, quantities: list[str]) -> str:
-    alike = [each for each in quantities if each.lower() == written.lower()]
+    alike = [each for each in quantities if _squeezed(each) == _squeezed(written)]
     if len(meant := [each for each in alike if each == written] or alike) > 1:
         raise InputError(f"two quantities are called {written}. Rename the column with `derive`.")
     return meant[0]
+
+
+def _squeezed(name: str) -> str:
+    return name.replace(" ", "").lower()
 
 
 def _evaluate(node: ast.expr, draws: Mapping[str, Any]) -> Any:

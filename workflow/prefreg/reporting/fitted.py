@@ -9,12 +9,13 @@ import pandas as pd
 
 from prefreg.checks.assessment import Assessment
 from prefreg.failures import failure_of
+from prefreg.families import FAMILIES
 from prefreg.inference.posterior import Posterior
 from prefreg.inference.summary import describe
 from prefreg.reporting.contrasts import with_contrasts
 from prefreg.reporting.csv_files import read_csv
 from prefreg.reporting.head_counts import head_counts
-from prefreg.reporting.migrations import read_json
+from prefreg.reporting.migrations import read_json, upgraded
 from prefreg.reporting.records import FitRecord, SampleRecord, StudyRecord, read_fit, read_study
 from prefreg.reporting.store import load_posterior
 from prefreg.reporting.wording import Wording
@@ -40,6 +41,11 @@ class Fit:
     @property
     def outcome(self) -> str:
         return self.study.formula.partition("~")[0].strip(" `")
+
+    @property
+    def effect_on(self) -> str:
+        """What its marginal effects change."""
+        return FAMILIES[self.study.family].effect_on if self.study.family else "the median"
 
     @cached_property
     def posterior(self) -> Posterior:
@@ -73,13 +79,16 @@ class Fit:
         return head_counts(self.table("intervals"), self.study.study["preferences"])
 
     def label(self, effect: str) -> str:
-        """What to call the effect of this name, where all are effects."""
+        """What to call the quantity of this name, among effects."""
+        if effect in self.posterior.coefficients:
+            return f"{self.wording.term(effect)} (coefficient)"
         return self.wording.effect(self.posterior.estimands[effect])
 
     def table(self, name: str) -> pd.DataFrame:
         """One of flow, intervals, priors and summary."""
         text = ("term", "step", "preference", "choice", "parameter", "prior")
-        return read_csv(self.folder / f"{name}.csv", text)
+        stored = read_csv(self.folder / f"{name}.csv", text)
+        return upgraded(self.folder, f"{name}.csv", stored) if self.sampled else stored
 
 
 @dataclass(frozen=True, kw_only=True)

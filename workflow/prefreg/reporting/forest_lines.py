@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from prefreg.model.estimand import ONE_SD
 from prefreg.reporting.fitted import Fit
 
 
@@ -23,10 +24,14 @@ def by_group(estimates: Iterable[ForestLine]) -> dict[str, list[ForestLine]]:
 
 
 def shortcut_estimates(fit: Fit) -> list[ForestLine]:
-    """Each effect under the joint model, with noise if that is unknown, and under each shortcut."""
+    """Each effect and interaction in the joint model, with noise if unknown, and by shortcuts."""
+    # A share has no stable mean, and no shortcut has a population's SD.
+    left_out = {
+        n for n, e in fit.posterior.estimands.items() if e.gap == "share" or e.change == ONE_SD
+    }
     return [
         ForestLine(fit.label(row.term), label, row.mean, row.lower, row.upper)
         for label, comparison in (fit.assessment.by_label if fit.assessment else {}).items()
         for row in comparison.estimates
-        if fit.posterior.estimands[row.term].gap != "share"  # a ratio has no stable mean
+        if row.term not in left_out
     ]

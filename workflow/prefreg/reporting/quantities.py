@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from prefreg.expressions.syntax import TOKEN
+from prefreg.inference.posterior import Array
 from prefreg.model.estimand import Estimand
 from prefreg.reporting.fitted import Fit
 from prefreg.reporting.study_tables import is_ratio
@@ -26,8 +27,9 @@ class Quantity:
     sd: float  # NaN for a ratio
     lower: float
     upper: float
-    last: bool = False  # a constant, or a parameter of the error
-    repeats: bool = False  # an effect that says no more than a coefficient does
+    last: bool = False  # in its panel: a constant, or the groups in a population
+    repeats: bool = False  # it says no more than a coefficient does
+    on_request: bool = False  # it is shown only if `rows` names it
     is_overall: bool = False  # an effect over all the rows, and no part of a gap
 
     def involves(self, names: Iterable[str]) -> bool:
@@ -69,10 +71,11 @@ def rows_of(studies: Sequence[Sequence[Quantity]], panel: Panel, keys: TableKeys
     found: dict[tuple[str, str], Row] = {}
     order: list[tuple[str, str]] = []
     folded = [name for names in keys.fold.values() for name in names]
+    named = set(map(same_name, keys.rows))
     for column, quantities in enumerate(studies):
         following = len(order)
         for each in reversed([q for q in quantities if q.panel == panel]):
-            if each.involves(folded):
+            if each.involves(folded) or (each.on_request and same_name(each.name) not in named):
                 continue
             if (key := (same_name(each.name), each.label)) not in found:
                 found[key] = [None] * len(studies)
@@ -83,7 +86,8 @@ def rows_of(studies: Sequence[Sequence[Quantity]], panel: Panel, keys: TableKeys
     if panel in ("effects", "population"):  # all that is said of one variable stays together
         rows.sort(key=lambda row: subjects.index(first_of(row).factors[:1]))
     if panel == "coefficients":
-        rows.sort(key=lambda row: (first_of(row).last, len(first_of(row).factors) > 1))
+        rows.sort(key=lambda row: len(first_of(row).factors) > 1)
+    rows.sort(key=lambda row: first_of(row).last)
     if not keys.rows or panel == "contrasts":
         return rows
     places = [(_place(first_of(row), keys.rows), at) for at, row in enumerate(rows)]
@@ -111,48 +115,89 @@ def _names(variable: str) -> frozenset[str]:
     return frozenset(map(same_name, [variable, *filter(None, inside)]))
 
 
+def explained_scale(fit: Fit) -> str:
+    """Where a preference is the outcome, what its coefficients are on: `r` or `log(delta)`."""
+    if fit.study.family:
+        return ""
+    means = (parameter_parts(name)[1] for name in fit.posterior.parameters if name[:5] == "mean(")
+    return next((owner for owner in means if _owners(fit, owner) & _names(fit.outcome)), "")
+
+
+def _owners(fit: Fit, text: str) -> frozenset[str]:
+    return _names(text) & set(map(same_name, fit.study.study.get("preferences", {})))
+
+
 def _quantity(fit: Fit, wording: Wording, row: dict[Any, Any]) -> Quantity:
     name, kind = row["term"], row["kind"]
     numbers = row["mean"], row["sd"], row["q2.5"], row["q97.5"]
-    stated = Quantity("contrasts", name, wording.stated(name) or name, [], *numbers)
-
-    def factors(term: str) -> list[frozenset[str]]:
-        return [_names(variable) for variable, _ in wording.factors(term)] if term else []
-
+    plain = Quantity("contrasts", name, wording.stated(name) or name, [], *numbers)
     if kind == "effect":
         estimand = fit.posterior.estimands[name]
         return replace(
-            stated,
+            plain,
             panel="effects",
             label=wording.effect(estimand),
             factors=[_names(estimand.variable)],
             is_overall=not (estimand.by or estimand.gap),
+            on_request=not _is_of_interest(fit, wording, estimand),
             repeats=_repeats(fit, estimand),
         )
     if kind == "coefficient":
-        last = name == "Intercept"
-        parts = [frozenset({"constant"})] if last else factors(name)
-        label = wording.term(name)
-        return replace(stated, panel="coefficients", label=label, factors=parts, last=last)
-    if kind == "parameter":
-        owner, term = parameter_parts(name)
-        preferences = set(map(same_name, fit.study.study.get("preferences", {})))
-        owners = frozenset(_names(owner) & preferences)
-        label = wording.parameter(name)
-        if name.startswith("mean(") and not term:
-            label = wording.stated(name) or f"{label}: constant"
-        if owners or name == "df" or not fit.study.family:
-            parts = [owners or _names(owner), *factors(term)]
-            return replace(stated, panel="population", label=label, factors=parts)
-        if name.startswith("sd(") and not term:
-            label = wording.stated(name) or f"{label} effects"
-        parts = [_names(owner or name)]
-        return replace(stated, panel="coefficients", label=label, factors=parts, last=True)
-    return stated
+        return _as_coefficient(plain, wording, name)
+    return _as_parameter(plain, fit, wording) if kind == "parameter" else plain
+
+
+def _factors(wording: Wording, term: str) -> list[frozenset[str]]:
+    return [_names(variable) for variable, _ in wording.factors(term)] if term else []
+
+
+def _as_coefficient(plain: Quantity, wording: Wording, term: str) -> Quantity:
+    last = term == "Intercept"
+    factors = [frozenset({"constant"})] if last else _factors(wording, term)
+    label = wording.stated(plain.name) or wording.term(term)
+    return replace(plain, panel="coefficients", label=label, factors=factors, last=last)
+
+
+def _as_parameter(plain: Quantity, fit: Fit, wording: Wording) -> Quantity:
+    name, parameters = plain.name, fit.posterior.parameters
+    function, owner, term = parameter_parts(name)
+    explained = owner.partition("|")[0] == explained_scale(fit) != ""
+    if explained and function == "mean":
+        return _as_coefficient(plain, wording, term or "Intercept")
+    label, owners = wording.parameter(name), _owners(fit, owner)
+    if (explained and function == "sd") or not (owners or name == "df"):
+        factors = [_names(owner or name), *_factors(wording, term)]
+        return replace(plain, panel="other", label=label, factors=factors)
+    if function == "mean" and not term:
+        label = wording.stated(name) or f"{label}: constant"
+    as_mean = parameters.get(f"mean({owner}):{term}") if function == "median" else None
+    return replace(
+        plain,
+        panel="population",
+        label=label,
+        factors=[owners or _names(name), *_factors(wording, term)],
+        last="|" in owner,
+        repeats=_same(parameters[name], as_mean),
+    )
+
+
+def _is_of_interest(fit: Fit, wording: Wording, estimand: Estimand) -> bool:
+    """Within groups, only a preference's effect is, or that of a variable they interact with."""
+    if not estimand.by or _owners(fit, estimand.variable):
+        return True
+    terms = fit.posterior.coefficients or [parameter_parts(x)[2] for x in fit.posterior.parameters]
+    wanted = {same_name(estimand.variable), same_name(estimand.by)}
+    return any(wanted <= set().union(*_factors(wording, term)) for term in terms)
 
 
 def _repeats(fit: Fit, estimand: Estimand) -> bool:
     """In a linear model, the effects of a variable that has one term are all its coefficient."""
-    overall = estimand.replace(by=None, group=None, versus=None)
-    same, draws = fit.posterior.coefficients.get(overall.label), fit.posterior.effects[overall.name]
-    return same is not None and np.allclose(draws, same, rtol=1e-5, atol=1e-6 * same.std())
+    posterior, overall = fit.posterior, estimand.replace(by=None, group=None, versus=None)
+    as_mean = posterior.parameters.get(f"mean({explained_scale(fit)}):{overall.label}")
+    return _same(
+        posterior.effects[overall.name], posterior.coefficients.get(overall.label, as_mean)
+    )
+
+
+def _same(draws: Array, other: Array | None) -> bool:
+    return other is not None and np.allclose(draws, other, rtol=1e-5, atol=1e-6 * other.std())

@@ -1,5 +1,6 @@
 """A paper's regression table: a column for each study, and a panel for each kind of quantity."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -7,12 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from prefreg.families import FAMILIES
 from prefreg.inference.summary import require_draws
 from prefreg.model.estimand import ONE_SD
 from prefreg.reporting.fitted import Fit
 from prefreg.reporting.quantities import (
     Row,
+    explained_scale,
     first_of,
     quantities_of,
     rows_of,
@@ -30,7 +31,9 @@ PANELS: dict[Panel, str] = {
     "effects": "Average marginal effects",
     "contrasts": "Contrasts",
     "population": "Population of preferences",
+    "other": "Other parameters",
 }
+_APART: list[Panel] = ["population", "other"]  # so that several studies' table fits a page
 _STATISTICS = ["mean", "sd", "q2.5", "q97.5"]
 _BELOW = {
     "sd": "Posterior means, with posterior standard deviations in parentheses.",
@@ -44,25 +47,24 @@ def side_by_side(fits: Sequence[Fit], **changes: Any) -> Table:
     """The studies that passed their diagnostics. `changes` replace keys of their `table`."""
     keys = shared_keys(fits, **changes)
     passed = [fit for fit in fits if not fit.record.failure]
-    # A study with no outcome has nothing but its population.
-    whole = len(fits) == 1 or not all(fit.study.family for fit in passed)
-    panels = keys.panels or [panel for panel in PANELS if whole or panel != "population"]
+    panels = keys.panels or [panel for panel in PANELS if len(fits) == 1 or panel not in _APART]
     words = wordings(passed)
     quantities = list(map(quantities_of, passed, words))
     found = {panel: rows_of(quantities, panel, keys) for panel in panels}
     notes = [_BELOW[keys.below or "sd"]]
     if "effects" in found and "coefficients" in found:
-        kept = [row for row in found["effects"] if not all(q.repeats for q in row if q)]
+        kept = [row for row in found["effects"] if not _repeats(row)]
         notes += [_REPEATS_NOTE] * (0 < len(kept) < len(found["effects"]))
         found["effects"] = kept
+    if "population" in found:
+        found["population"] = [row for row in found["population"] if not _repeats(row)]
     found = {panel: rows for panel, rows in found.items() if rows}
 
     lines: list[list[str]] = []
     titles = []
-    for letter, (panel, rows) in zip("ABCD", found.items(), strict=False):
-        if (title := f"{letter}. " * (len(found) > 1) + PANELS[panel]) != keys.caption:
-            titles.append(len(lines))
-            lines.append([title, *[""] * len(passed)])
+    for letter, (panel, rows) in zip("ABCDE", found.items(), strict=False):
+        titles.append(len(lines))
+        lines.append([f"{letter}. " * (len(found) > 1) + PANELS[panel], *[""] * len(passed)])
         lines += [line for row in rows for line in _lines(row, keys)]
     notes += _reading_notes(passed, found) + _study_notes(fits) + keys.notes
     columns = [str(number) for number in range(1 + len(passed))]
@@ -81,8 +83,8 @@ def side_by_side(fits: Sequence[Fit], **changes: Any) -> Table:
 
 
 def population_table(fits: Sequence[Fit]) -> Table:
-    """The panel that the table of several studies leaves out."""
-    table = side_by_side(fits, panels=["population"], rows=[], caption=PANELS["population"])
+    """The panels that the table of several studies leaves out."""
+    table = side_by_side(fits, panels=_APART, rows=[], caption="Preferences and other parameters")
     assert table.tidy is not None
     return replace(table, tidy=table.tidy[table.tidy["kind"].isin(["parameter", "sample"])])
 
@@ -96,6 +98,10 @@ def estimates_table(fit: Fit, **changes: Any) -> Table:
     own = {"caption": fit.study.title or fit.study.name}
     table = side_by_side([fit], **own | changes)
     return replace(table, columns={"0": "", "1": "Estimate"}, tidy=estimates)
+
+
+def _repeats(row: Row) -> bool:
+    return all(each.repeats for each in row if each)
 
 
 def _caption(fits: Sequence[Fit]) -> str:
@@ -126,9 +132,14 @@ def _reading_notes(fits: Sequence[Fit], found: dict[Panel, list[Row]]) -> list[s
     if not fits:
         return []
     shown = pd.concat(fit.estimates[fit.estimates["term"].isin(names)] for fit in fits)
-    targets = {FAMILIES[fit.study.family].effect_on for fit in fits if fit.study.family}
+    targets = {fit.effect_on for fit in fits}
     target = targets.pop() if len(targets) == 1 else "the expected outcome"
     notes = [f"Effects are on {target}, averaged over the observations."] * ("effects" in found)
+    notes += [
+        f"Coefficients are on {scale}."
+        for fit in fits
+        if "coefficients" in found and (scale := explained_scale(fit)) not in ("", fit.outcome)
+    ][:1]
     notes += [_SD_NOTE] * bool(shown["change"].eq(ONE_SD).any()) + ratio_notes(shown)
     return notes + population_notes(names)
 
@@ -137,9 +148,12 @@ def _study_notes(fits: Sequence[Fit]) -> list[str]:
     """Each note once, with its columns unless it holds for all."""
     passed = [fit for fit in fits if not fit.record.failure]
     columns: dict[str, list[str]] = {}
-    for number, fit in enumerate(passed, 1):
+    for number, (fit, wording) in enumerate(zip(passed, wordings(passed), strict=True), 1):
         notes = [*fit.record.outcome_notes, *divergence_note(fit.record)]
-        if unknown := fit.sample.as_recorded:
+        if (label := wording.variable(fit.outcome)) != fit.outcome:
+            named = re.compile(rf"(?:(?<=that )|(?<=Categories of )){re.escape(fit.outcome)}\b")
+            notes = [f"“{label}”".join(named.split(note, maxsplit=1)) for note in notes]
+        if unknown := [wording.variable(name) for name in fit.sample.as_recorded]:
             notes.append(f"Estimates are for {as_recorded(unknown)}, with no allowance for noise.")
         for note in notes:
             columns.setdefault(note, []).append(f"({number})")

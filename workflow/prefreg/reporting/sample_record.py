@@ -3,6 +3,7 @@
 from collections import Counter
 
 from prefreg.checks.assessment import taken_as_recorded
+from prefreg.data.groups import PERSON
 from prefreg.data.sample import Sample
 from prefreg.model.problem import Problem
 from prefreg.reporting.records import SampleRecord
@@ -21,6 +22,10 @@ def describe_sample(sample: Sample, problem: Problem) -> SampleRecord:
             for name, label in given.items()
         },
         value_labels={name: dict(about.labels) for name, about in columns.items() if about.labels},
-        groups={each.name: each.groups for each in problem.groupings if not each.is_person},
         as_recorded=taken_as_recorded(problem),
+        groups={
+            each.name.rpartition("|")[2]: each.groups
+            for each in problem.groupings
+            if not each.is_person and not each.name.endswith(f"|{PERSON}")
+        },
     )

@@ -65,6 +65,8 @@ def to_datatree(posterior: Posterior, simulated: bool = False) -> "DataTree":
                 },
                 bin=check.labels,
             )
+        if (curves := posterior.curves) is not None:
+            groups["curves"] = group({name: ("point", curves[name].tolist()) for name in curves})
     tree = xarray.DataTree.from_dict(groups)
     tree.attrs = {"format_version": FORMAT_VERSION} | ({"data": SIMULATED} if simulated else {})
     return tree
@@ -125,6 +127,7 @@ def load_posterior(folder: Path, likelihood: bool = False) -> Posterior:
         if (bins := array("predictive_check/bin")) is not None:
             shares = array("predictive_check/observed"), array("predictive_check/replicated")
             check = PredictiveCheck(bins.tolist(), *shares)
+        points = {name: x.values for name, x in tree.get("curves", {}).items()}
         return Posterior(
             diagnostics=diagnostics,
             coefficients=draws("coefficient"),
@@ -135,6 +138,7 @@ def load_posterior(folder: Path, likelihood: bool = False) -> Posterior:
             log_likelihood=array("log_likelihood/outcome") if likelihood else None,
             likelihood_draws=array("log_likelihood/draw") if likelihood else None,
             predictive=check,
+            curves=pd.DataFrame(points) if points else None,
             estimands={e.name: e for e in map(Estimand.model_validate, records)},
         )
 

@@ -10,7 +10,7 @@ from prefreg.inference.summary import describe
 from prefreg.reporting.table import Table
 
 _COLUMNS = {"mean": "Mean", "sd": "SD", "q2.5": "2.5%", "q97.5": "97.5%", "p_positive": "P(>0)"}
-_SCALE_NOTE = "A preference's mean and sd are on its population's scale, which may be a log."
+_MEDIAN_NOTE = "A median's rows are marginal effects on the preference in its own units."
 _STUDENT_NOTE = "Under a Student-t population, sd is the scale and df the degrees of freedom."
 _GAP_NOTE = (
     "A gap is the whole difference between two groups, and explained is the part that their"
@@ -34,8 +34,8 @@ def fit_notes(diagnostics: Diagnostics) -> list[str]:
 
 def population_notes(terms: Collection[str]) -> list[str]:
     """How to read a population's parameters, for a table that has some."""
-    has_means = any(term.startswith("mean(") for term in terms)
-    return [_SCALE_NOTE] * has_means + [_STUDENT_NOTE] * (has_means and "df" in terms)
+    has_medians = any(term.startswith("median(") for term in terms)
+    return [_MEDIAN_NOTE] * has_medians + [_STUDENT_NOTE] * ("df" in terms)
 
 
 def is_ratio(estimates: pd.DataFrame) -> pd.Series:

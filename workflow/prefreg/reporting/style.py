@@ -10,6 +10,7 @@ import matplotlib
 from cycler import cycler
 from matplotlib.figure import Figure
 from matplotlib.text import Text
+from matplotlib.transforms import Bbox
 
 from prefreg.atomic import write_bytes
 from prefreg.reporting.fonts import FONT, fonts_for
@@ -18,6 +19,7 @@ from prefreg.reporting.records import SIMULATED
 # From Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
 INK, GREY = "#1C2430", "#7A8491"
+_MARGIN = 0.08  # inches
 
 _SETTINGS: dict[Any, Any] = {
     "text.parse_math": False,  # labels hold users' text, dollar signs included
@@ -40,8 +42,6 @@ _SETTINGS: dict[Any, Any] = {
     "lines.linewidth": 1.5,
     "lines.markersize": 4.5,
     "pdf.fonttype": 42,  # journals refuse Type 3 fonts
-    "savefig.bbox": "tight",
-    "savefig.pad_inches": 0.06,
     **{f"{axis}tick.color": GREY for axis in "xy"},
     **{f"{axis}tick.labelcolor": INK for axis in "xy"},
     **{f"{axis}tick.labelsize": 8 for axis in "xy"},
@@ -66,27 +66,44 @@ def new_figure(width: float = 6.5, height: float = 3.0) -> Figure:
 
 def save_figure(figure: Figure, stem: Path, simulated: bool = False) -> None:
     """Write stem.png at print resolution, and stem.pdf."""
-    write_bytes(Path(f"{stem}.png"), png_bytes(figure, simulated, dpi=300))
-    write_bytes(Path(f"{stem}.pdf"), _render(figure, simulated, "pdf", 300, {"CreationDate": None}))
+    with _laid_out(figure, simulated) as box:
+        write_bytes(Path(f"{stem}.png"), _render(figure, box, "png", 300))
+        write_bytes(Path(f"{stem}.pdf"), _render(figure, box, "pdf", 300))
 
 
 def png_bytes(figure: Figure, simulated: bool = False, dpi: int = 170) -> bytes:
-    return _render(figure, simulated, "png", dpi, {"Software": None})
+    with _laid_out(figure, simulated) as box:
+        return _render(figure, box, "png", dpi)
 
 
-@house_style()
-def _render(
-    figure: Figure, simulated: bool, kind: str, dpi: int, metadata: dict[str, Any]
-) -> bytes:
-    # Above the figure's own area, which the saved image grows to include, it hides nothing.
-    stamp = figure.text(
-        0.995, 1, SIMULATED, visible=simulated, ha="right", va="bottom", weight="bold", c=COLOURS[1]
-    )
-    texts = figure.findobj(Text)
-    families = fonts_for(text.get_text() for text in texts)[0]
-    for text in texts if families[1:] else ():
-        text.set_fontfamily(families)
-    buffer = io.BytesIO()
-    figure.savefig(buffer, format=kind, dpi=dpi, metadata=metadata)
-    stamp.remove()
+@contextmanager
+def _laid_out(figure: Figure, simulated: bool) -> Iterator[Bbox]:
+    """The area to save. Laying out takes most of the time, so it is done once for all formats."""
+    with house_style():
+        # Above the figure's own area, which the saved image grows to include, it hides nothing.
+        place = {"ha": "right", "va": "bottom", "weight": "bold", "c": COLOURS[1]}
+        stamp = figure.text(0.995, 1, SIMULATED, None, visible=simulated, **place)
+        texts = figure.findobj(Text)
+        families = fonts_for(text.get_text() for text in texts)[0]
+        for text in texts if families[1:] else ():
+            text.set_fontfamily(families)
+        if engine := figure.get_layout_engine():
+            engine.execute(figure)
+        figure.set_layout_engine(None)
+        # These would move with the edge of the saved area, and cover the stamp.
+        loose = [each for each in figure.legends if each.get_bbox_to_anchor() is figure.bbox]
+        for legend in loose:
+            legend.set_bbox_to_anchor((0, 0, 1, 1), figure.transFigure)
+        try:
+            yield figure.get_tightbbox().padded(_MARGIN)
+        finally:
+            stamp.remove()
+            for legend in loose:
+                legend.set_bbox_to_anchor(None)
+            figure.set_layout_engine(engine)
+
+
+def _render(figure: Figure, box: Bbox, kind: str, dpi: int) -> bytes:
+    buffer, undated = io.BytesIO(), {"CreationDate" if kind == "pdf" else "Software": None}
+    figure.savefig(buffer, format=kind, dpi=dpi, metadata=undated, bbox_inches=box)
     return buffer.getvalue()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from prefreg.data.groups import PERSON
 from prefreg.expressions.cells import is_number
 from prefreg.expressions.syntax import TOKEN
 from prefreg.model.estimand import ONE_SD, Estimand
@@ -15,7 +16,6 @@ _GAPS = {
 }
 _NAMED = {"sigma": "Residual SD", "df": "Degrees of freedom"}
 _OF = {
-    "mean": "Mean of {}",
     "sd": "SD of {}",
     "cor": "Correlation of {}",
     "mistakes": "Rate of mistakes in {}",
@@ -105,16 +105,23 @@ class Wording:
             return found
         if cut := re.fullmatch(r"cut\[(\d+)\]", name):
             return f"Cut-point {cut[1]}"
-        if not (parts := _PARAMETER.fullmatch(name)):
+        function, owner, term = parameter_parts(name)
+        if not function:
             return name
-        function, of, term = parts["function"], parts["of"][1:-1].split(","), parts["term"]
-        subject = (" and " if function == "cor" else ", ").join(map(self.variable, of))
+        preference, bar, grouping = owner.partition("|")
+        if bar or owner == PERSON or owner in self._sample.groups:
+            subject = f"{self.variable(grouping or owner)} {'slopes' if term else 'effects'}"
+            subject += f" on {self.variable(preference)}" if bar else ""
+        else:
+            subject = (" and " if function == "cor" else ", ").join(
+                map(self.variable, owner.split(","))
+            )
         words = _OF.get(function, function.replace("_", " ").capitalize() + " of {}")
-        terms = term.split(",") if term and function == "cor" else [term] if term else []
+        terms = filter(None, term.split(",") if function == "cor" else [term])
         return ": ".join(filter(None, [words.format(subject), " and ".join(map(self.term, terms))]))
 
 
-def parameter_parts(name: str) -> tuple[str, str]:
-    """What a parameter belongs to, and its term: `r` and `female` in `mean(r):female`."""
+def parameter_parts(name: str) -> tuple[str, str, str]:
+    """`mean`, `r` and `female` in `mean(r):female`; nothing in `sigma`."""
     parts = _PARAMETER.fullmatch(name)
-    return (parts["of"][1:-1], parts["term"] or "") if parts else ("", "")
+    return (parts["function"], parts["of"][1:-1], parts["term"] or "") if parts else ("", "", "")

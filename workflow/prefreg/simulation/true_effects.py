@@ -8,6 +8,7 @@ from prefreg.expressions.formula import read_formula
 from prefreg.simulation.experiment import Experiment, linear_index, population_mean, regressors
 from prefreg.simulation.outcomes import Truth, expected_outcome
 from prefreg.simulation.respondents import NATURAL, Columns
+from prefreg.study.scale_names import on_scale, with_scales
 from prefreg.study.schema import Study
 from prefreg.tasks.utility import Floats
 
@@ -53,6 +54,14 @@ def _on_outcome(study: Study, truth: Truth, experiment: Experiment) -> dict[str,
         effects[f"mfx:{name}"] = change.mean()
         if (by := study.effects_by) and by != name:
             effects |= {f"mfx:{name}|{by}={k}": change[columns[by] == k].mean() for k in (0, 1)}
+
+    for name, keys in study.preferences.items():
+        half = with_scales(truth, study.preferences)[f"sd({on_scale(name, keys.scale)})"] / 2
+        own = experiment.preferences
+        down, up = (regressors(study, {**own, name: own[name] + x}) for x in (-half, half))
+        for label in (label for label in up if f"mfx:{label}" in effects):
+            if direction := np.sign((up[label] - down[label]).mean()):
+                effects[f"mfx:{label}[sd]"] = direction * (expected(up) - expected(down)).mean()
 
     if group := study.explain_gap:
         sides = [{group: np.full_like(covariates[group], k)} for k in (0, 1)]

@@ -13,7 +13,7 @@ def _keyword(given: Any) -> Any:
     return as_keyword(given) if isinstance(given, str) else given
 
 
-Panel = Literal["effects", "contrasts", "coefficients", "population"]
+Panel = Literal["effects", "contrasts", "coefficients", "population", "other"]
 Names = Annotated[list[str], ONE_OR_MORE]
 
 
@@ -28,7 +28,8 @@ class TableKeys(Section):
         None, description="What stands under each estimate; by default its posterior SD."
     )
     panels: Annotated[list[Annotated[Panel, BeforeValidator(_keyword)]], ONE_OR_MORE] = Field(
-        [], description="Some of `effects`, `contrasts`, `coefficients` and `population`, in order."
+        [],
+        description="In order: `coefficients`, `effects`, `contrasts`, `population`, `other`.",
     )
     rows: Names = Field(
         [], description="The variables or quantities to show, in order. By default, all."

@@ -42,7 +42,7 @@ def comparison_section(fits: Sequence[Fit], loo: Path | None) -> ReportSection:
         side_by_side(fits, panels=["effects", "contrasts"], below="interval"),
         Details(
             "Coefficients and parameters",
-            [side_by_side(fits, panels=["coefficients", "population"], below="interval")],
+            [side_by_side(fits, panels=["coefficients", "population", "other"], below="interval")],
         ),
     ]
     if loo and (reason := failure_of(loo)):

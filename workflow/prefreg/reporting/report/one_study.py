@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from prefreg.failures import failure_of
-from prefreg.families import FAMILIES
 from prefreg.reporting.fitted import Fit
 from prefreg.reporting.head_counts import interval_label
 from prefreg.reporting.privacy import shareable
@@ -23,7 +22,8 @@ def study_section(fit: Fit) -> ReportSection:
         reason = shareable(fit.record.failure or "")
         return ReportSection(study.name, [Callout("The study was not fitted", reason, "bad")])
     title = [study.title] if study.title and study.title != study.name else []
-    blocks: list[Block] = [*title, f"Model: {study.formula} ({study.family.replace('_', ' ')})"]
+    family = f" ({study.family.replace('_', ' ')})" if study.family else ""
+    blocks: list[Block] = [*title, f"Model: {study.formula}{family}"]
     if failure := fit.record.failure:
         blocks.append(Callout("The fit failed, so it has no estimates", shareable(failure), "bad"))
         if fit.assessment and fit.assessment.well_measured is False:
@@ -42,8 +42,9 @@ def study_section(fit: Fit) -> ReportSection:
 
 def _estimates(fit: Fit) -> list[Block]:
     simulated, estimates = fit.study.simulated, fit.estimates
-    target = FAMILIES[fit.study.family].effect_on
-    caption = f"Average marginal effects on {target} of “{fit.wording.variable(fit.outcome)}”"
+    caption = (
+        f"Average marginal effects on {fit.effect_on} of “{fit.wording.variable(fit.outcome)}”"
+    )
     effects = effects_table(fit.posterior, caption, simulated, fit.label)
     blocks: list[Block] = [with_measurement(effects, fit.assessment)] if len(effects.frame) else []
     if fit.assessment:
