@@ -1,0 +1,3 @@
+based_on: insurance.yaml
+title: Controls
+formula: buys ~ r + subsidy + female + age
