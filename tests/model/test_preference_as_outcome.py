@@ -53,6 +53,10 @@ def test_effects_are_on_the_median_preference_in_its_own_units(fitted, people):
     assert rows["mfx:age"] == pytest.approx(slopes.mean(), rel=0.01)
 
 
+def test_a_tables_coefficients_name_their_scale(fitted):
+    assert "treated, on log(1 - r)" in str(prefreg.table([fitted]))
+
+
 def test_any_study_reports_the_effect_on_the_preference_itself(fitted, people):
     other = prefreg.fit(keys_of("y ~ log(1 - r) + treated + age", family="linear"), people, cores=1)
     effect = other.parameters.set_index("term").at["median(r):treated", "mean"]

@@ -163,7 +163,10 @@ def _as_parameter(plain: Quantity, fit: Fit, wording: Wording) -> Quantity:
     function, owner, term = parameter_parts(name)
     explained = owner.partition("|")[0] == explained_scale(fit) != ""
     if explained and function == "mean":
-        return _as_coefficient(plain, wording, term or "Intercept")
+        row = _as_coefficient(plain, wording, term or "Intercept")
+        # On log(1 - r) its sign is the opposite of the effect's, so a footnote is not enough.
+        scale = "" if owner == fit.outcome else f", on {wording.variable(owner)}"
+        return replace(row, label=wording.stated(name) or row.label + scale)
     label, owners = wording.parameter(name), _owners(fit, owner)
     if (explained and function == "sd") or not (owners or name == "df"):
         factors = [_names(owner or name), *_factors(wording, term)]

@@ -13,7 +13,6 @@ from prefreg.model.estimand import ONE_SD
 from prefreg.reporting.fitted import Fit
 from prefreg.reporting.quantities import (
     Row,
-    explained_scale,
     first_of,
     quantities_of,
     rows_of,
@@ -135,11 +134,6 @@ def _reading_notes(fits: Sequence[Fit], found: dict[Panel, list[Row]]) -> list[s
     targets = {fit.effect_on for fit in fits}
     target = targets.pop() if len(targets) == 1 else "the expected outcome"
     notes = [f"Effects are on {target}, averaged over the observations."] * ("effects" in found)
-    notes += [
-        f"Coefficients are on {scale}."
-        for fit in fits
-        if "coefficients" in found and (scale := explained_scale(fit)) not in ("", fit.outcome)
-    ][:1]
     notes += [_SD_NOTE] * bool(shown["change"].eq(ONE_SD).any()) + ratio_notes(shown)
     return notes + population_notes(names)
 
