@@ -4,7 +4,12 @@ data: data/saving.csv
 formula: saves ~ r + log(delta)
 family: logit
 preferences:
-  r: {task: holt_laury, column: safe_choices, coding: safe_count}
+  r:
+    task: holt_laury
+    column: safe_choices
+    coding: safe_count
+    safe: [200, 160]
+    risky: [385, 10]
   delta:
     task: time_list
     column: later_choices
@@ -12,5 +17,5 @@ preferences:
     sooner: 100
     later: [102, 105, 110, 115, 120, 130, 140, 160]
     risk: r
-    wealth: 100  # The results depend on it, so try several values.
+    wealth: 100  # in both tasks. The results depend on it, so try several values.
 labels: {saves: Saves, r: Risk aversion, delta: Discount rate}

@@ -61,7 +61,7 @@ def contest(rng: np.random.Generator, sessions: int = 12, seats: int = 8) -> pd.
 
 
 def saving(rng: np.random.Generator, people: int = 200) -> pd.DataFrame:
-    """A risk list, and a list of 100 now against more later, valued with curved utility."""
+    """A risk list, and a list of 100 now against more later, both valued at a wealth of 100."""
     r, delta = rng.normal(0.3, 0.3, people), rng.lognormal(-2.3, 0.7, people)
     later = np.array([102, 105, 110, 115, 120, 130, 140, 160])
 
@@ -69,10 +69,15 @@ def saving(rng: np.random.Generator, people: int = 200) -> pd.DataFrame:
         return ((100 + money) ** (1 - r[:, None]) - 100 ** (1 - r[:, None])) / (1 - r[:, None])
 
     waits = utility(later) / (1 + delta[:, None]) > utility(np.array([100]))
+    chance = np.arange(1, 11) / 10
+    safe, risky = (
+        chance * utility(np.array([high])) + (1 - chance) * utility(np.array([low]))
+        for high, low in [(200, 160), (385, 10)]
+    )
     index = -2.3 - np.log(delta) + 0.5 * r + rng.logistic(size=people)
     return pd.DataFrame(
         {
-            "safe_choices": np.searchsorted(HOLT_LAURY, r),
+            "safe_choices": (safe > risky).sum(axis=1),
             "later_choices": waits.sum(axis=1),
             "saves": (index > 0).astype(int),
         }

@@ -27,6 +27,7 @@ rule intervals:
             lambda study: study.model_dump(mode="json", exclude={*PRESENTATION_KEYS, "sampling"})
         ),
         simulated=of_study(is_simulated),
+        curves=not RAW,
     script:
         "../scripts/intervals.py"
 

@@ -21,6 +21,8 @@ with job(snakemake):
     study = Study.model_validate(snakemake.params.study_keys)
     sample = build_sample(study)
     problem = build_problem(study, sample)
+    if not snakemake.params.curves:  # the chapter has figures of its own
+        problem = problem.model_copy(update={"predictions": [], "distributions": []})
     write_csv(interval_table(sample), Path(output.intervals), simulated)
     write_csv(sample.flow, Path(output.flow), simulated)
     write_csv(prior_table(problem), Path(output.priors), simulated)

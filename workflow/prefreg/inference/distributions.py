@@ -58,9 +58,9 @@ def _density(z: Floats, dfs: Floats) -> Floats:
 
 
 def _intervals(preference: Preference) -> Floats:
-    """Of shape (2, people), and NaN where an answer bounds nothing."""
+    """Of shape (2, people), and NaN where an answer sets no bounds of its own."""
     measure, (floor, ceiling) = preference.measures[0], preference.limits
-    silent = (measure.lower <= floor) & (measure.upper >= ceiling)
+    silent = (measure.lower <= floor) & (measure.upper >= ceiling) | bool(measure.moving)
     bounds = population_bounds(preference.scale, measure.lower, measure.upper)
     return np.where(silent, np.nan, bounds)[:, measure.answer]
 

@@ -30,8 +30,8 @@ def predicted_curves(rule: Rule, draws: Draws, rng: np.random.Generator) -> list
     effects, grids = [], []
     for curve in problem.predictions:
         preference = problem.preferences[curve.preference]
-        ends = np.quantile(to_regressor(preference, people[curve.preference]), _SHOWN)
-        grids.append(grid := np.linspace(*ends, _POINTS))
+        low, high = np.quantile(to_regressor(preference, people[curve.preference]), _SHOWN)
+        grids.append(grid := np.linspace(low, high, _POINTS))
         logged = preference.regressor == "population"
         effects += [
             Effect(

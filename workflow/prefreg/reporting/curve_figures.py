@@ -1,6 +1,7 @@
 """The predicted outcome against each preference, and each preference's distribution."""
 
 from itertools import cycle
+from typing import Any
 
 import pandas as pd
 from matplotlib.artist import Artist
@@ -13,7 +14,7 @@ from prefreg.reporting.chart import DASHES, Chart, empty_figure, wrapped
 from prefreg.reporting.fitted import Fit
 from prefreg.reporting.style import COLOURS, GREY, house_style, new_figure
 
-_BAR = {"facecolor": "#DDE1E6", "edgecolor": GREY, "linewidth": 0.5}
+_BAR: dict[str, Any] = {"facecolor": "#DDE1E6", "edgecolor": GREY, "linewidth": 0.5}
 _OPEN_BAR = _BAR | {"facecolor": "white", "hatch": "////"}
 _ACROSS = 3
 
@@ -38,11 +39,8 @@ def prediction_chart(fit: Fit) -> Chart:
             lines.append(_line(axes, points, colour, dash))
             names.append(wrapped(fit.wording.value(by, group), 30) if by else "")
         if len(lines) > 1:
-            place = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "borderaxespad": 0.2}
-            long = across > 1 or max(map(len, names)) > 18
-            axes.legend(
-                lines, names, ncols=2 if long and across == 1 else 1 if long else 3, **place
-            )
+            columns = 1 if across > 1 else 2 if max(map(len, names)) > 18 else 3
+            axes.legend(lines, names, ncols=columns, loc="lower center", bbox_to_anchor=(0.5, 0.98))
         axes.set_xlabel(wrapped(fit.wording.variable(str(preference)), 60 // across))
         axes.margins(x=0)
         axes.grid(axis="y")
