@@ -27,6 +27,7 @@ class Quantity:
     sd: float  # NaN for a ratio
     lower: float
     upper: float
+    term: str = ""  # of a coefficient, which shares its row whatever the outcome
     last: bool = False  # in its panel: a constant, or the groups in a population
     repeats: bool = False  # it says no more than a coefficient does
     on_request: bool = False  # it is shown only if `rows` names it
@@ -77,7 +78,7 @@ def rows_of(studies: Sequence[Sequence[Quantity]], panel: Panel, keys: TableKeys
         for each in reversed([q for q in quantities if q.panel == panel]):
             if each.involves(folded) or (each.on_request and same_name(each.name) not in named):
                 continue
-            if (key := (same_name(each.name), each.label)) not in found:
+            if (key := (same_name(each.term or each.name), each.label)) not in found:
                 found[key] = [None] * len(studies)
                 order.insert(following, key)  # before the row that it precedes in its own study
             found[key][column], following = each, order.index(key)
@@ -155,7 +156,7 @@ def _as_coefficient(plain: Quantity, wording: Wording, term: str) -> Quantity:
     last = term == "Intercept"
     factors = [frozenset({"constant"})] if last else _factors(wording, term)
     label = wording.stated(plain.name) or wording.term(term)
-    return replace(plain, panel="coefficients", label=label, factors=factors, last=last)
+    return replace(plain, panel="coefficients", label=label, factors=factors, term=term, last=last)
 
 
 def _as_parameter(plain: Quantity, fit: Fit, wording: Wording) -> Quantity:
