@@ -15,7 +15,7 @@ from prefreg.reporting.fitted import Fit
 from prefreg.reporting.style import COLOURS, GREY, house_style, new_figure
 
 _BAR: dict[str, Any] = {"facecolor": "#DDE1E6", "edgecolor": GREY, "linewidth": 0.5}
-_OPEN_BAR = _BAR | {"facecolor": "white", "hatch": "////"}
+_OPEN_BAR: dict[str, Any] = _BAR | {"facecolor": "white", "hatch": "////"}
 _ACROSS = 3
 
 
