@@ -116,6 +116,10 @@ transformed parameters {
   {
     vector[D] theta = constrain_jacobian(centre + whitening * head(raw, D), constraint, least, most,
                                          funnel_width, funnel_end);
+    for (k in 1 : n_ridges) {
+      theta[ridge_at[k]] = straighten_jacobian(theta[ridge_at[k]], least[ridge_at[k, 2 : 3]],
+                                               ridge_centre[k]);
+    }
     coefficient = theta[coefficient_at];
     cut = theta[cut_at];
     sigma = theta[sigma_at];

@@ -22,6 +22,9 @@ array[n_careless] int careless_at;
 array[D] int<lower=1, upper=5> constraint;
 vector[D] least;
 vector[D] most;
+int<lower=0> n_ridges;
+array[n_ridges, 5] int ridge_at;
+vector[n_ridges] ridge_centre;
 
 matrix[D, D] prior_view;  // the combinations that the priors are about
 vector[D] prior_location;

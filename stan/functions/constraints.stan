@@ -23,3 +23,21 @@ vector constrain_jacobian(vector free, array[] int constraint, data vector least
   }
   return value;
 }
+
+// Two noisy measures fix their own variances and their correlation, but not whose noise explains
+// it, which leaves a curved ridge. Here `split` runs along it. Gives the population's sd, the two
+// noises, and the second measure's loading and shift.
+vector straighten_jacobian(vector free, data vector least, data real centre) {
+  real first = exp(free[1]);
+  real split = inv_logit(free[2]);
+  real second = exp(free[3]);
+  real correlation = tanh(free[4]);
+  real unshared = inv_square(cosh(free[4]));
+  real reliability = square(correlation) + unshared * split;
+  real loading = second / first * correlation / reliability;
+  vector[2] own = unshared * [square(first) * inv_logit(-free[2]),
+                              square(second) * split / reliability]';
+  vector[2] noise = sqrt(square(least) + own);
+  jacobian += free[3] - 0.5 * log(4 * reliability) + sum(log(own ./ noise));
+  return [first * sqrt(reliability), noise[1], noise[2], loading, free[5] - loading * centre]';
+}

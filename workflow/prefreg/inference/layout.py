@@ -1,5 +1,6 @@
 """The parameter vector: where its pieces are, and their constraints."""
 
+from collections.abc import Iterator
 from enum import IntEnum
 from typing import get_args
 
@@ -7,6 +8,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from prefreg.inference.funnel import Funnel
+from prefreg.inference.ridge import Ridge
 from prefreg.model.parameters import (
     Piece,
     all_measures,
@@ -48,6 +50,7 @@ class ParameterLayout:
         self._owner = np.array([each.owner for each in parameters])
         self._blocks = [grouping.blocks for grouping in ordered_groupings(problem)]
         self.prior_view = self._prior_view(problem)
+        self.ridges = list(self._ridges(problem))
 
     def of(self, piece: Piece, owner: int) -> Ints:
         """Where one preference's, grouping's or measure's part of a piece is."""
@@ -65,6 +68,8 @@ class ParameterLayout:
                 value[:, i] = least[i] + (most[i] - least[i]) * expit(free[:, i])
             elif constraint == Constraint.FUNNEL:
                 value[:, i] = Funnel(width[i], self.prior_scale[i]).value(free[:, i])
+        for ridge in self.ridges:
+            value[:, ridge.at] = ridge.value(free[:, ridge.at])
         return value
 
     def unconstrain(self, value: Floats, width: Floats) -> Floats:
@@ -81,11 +86,16 @@ class ParameterLayout:
                 free[:, i] = logit(share.clip(1e-12, 1 - 1e-12))
             elif constraint == Constraint.FUNNEL:
                 free[:, i] = Funnel(width[i], self.prior_scale[i]).free(value[:, i])
+        for ridge in self.ridges:
+            free[:, ridge.at] = ridge.free(value[:, ridge.at])
         return free
 
     def constraints(self, width: Floats) -> Ints:
-        """Each parameter's constraint, with the funnels that `width` marks."""
-        return np.where(np.isfinite(width), Constraint.FUNNEL, self.constraint)
+        """Each parameter's constraint, with the funnels that `width` marks. A ridge has its own."""
+        found = np.where(np.isfinite(width), Constraint.FUNNEL, self.constraint)
+        for ridge in self.ridges:
+            found[ridge.at] = Constraint.FREE
+        return found
 
     def cholesky(self, theta: Floats, grouping: int = -1) -> Floats:
         """The Cholesky factor (draws, n, n) of a grouping's scale matrix, or the population's."""
@@ -117,6 +127,16 @@ class ParameterLayout:
             sds, partials = self.of("effect_sd", grouping), self.of("effect_partial", grouping)
             blocks = self._blocks[grouping]
         return sds, list(zip(partials, correlated_pairs(blocks), strict=True))
+
+    def _ridges(self, problem: Problem) -> Iterator[Ridge]:
+        measures = all_measures(problem)
+        for p, sd in enumerate(self.at["population_sd"]):
+            noisy = [m for m, (owner, each) in enumerate(measures) if owner == p and each.noise]
+            loadings = [measures[m][1].loading for m in noisy]
+            if len(noisy) == 2 and not loadings[0] and loadings[1]:
+                noises = np.concatenate([self.of("noise", m) for m in noisy])
+                at = np.r_[sd, noises, self.of("loading", noisy[1]), self.of("shift", noisy[1])]
+                yield Ridge(at, self.least[noises], loadings[1].centre or 0.0)
 
     def _prior_view(self, problem: Problem) -> Floats:
         """Row i is the combination of parameters that prior i is about."""

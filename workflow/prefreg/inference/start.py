@@ -50,6 +50,11 @@ def rough_estimate(joint: Joint, typical: Floats) -> tuple[Floats, Floats]:
                 precision[np.ix_(own, own)] += points.T @ points / (theta[own[1]] * spread) ** 2
         precision[np.ix_(means, means)] += design.T @ design / spread**2
 
+    for ridge in layout.ridges:
+        shown = theta[ridge.at[0]] * theta[ridge.at[3]]
+        precision[ridge.at], precision[:, ridge.at] = 0, 0
+        precision[ridge.at, ridge.at] = len(joint.people) * np.array([1, 0.05, 1, 1, shown**-2])
+
     noise = 2.0
     if len(outcome.person):
         is_intercept = np.array(problem.regression.terms) == "Intercept"
