@@ -134,7 +134,7 @@ def test_9_a_switching_row_is_one_safe_choice_fewer():
 
 def test_10_the_prior_decides_the_typical_discount_rate(population):
     kept, weekly = (
-        population(name).draws["mean(delta)"].mean()
+        population(name).draws["mean(log(delta))"].mean()
         for name in ("cooperation-corrected", "cooperation-corrected-weekly_rate")
     )
     assert 5 < np.exp(kept - weekly) < 7.6

@@ -97,8 +97,8 @@ def test_keeping_people_with_no_answer_removes_the_bias_of_dropping_them(trial):
 
 
 def test_moving_bounds_recover_the_discount_rate_that_fixed_ones_overstate(trial):
-    truth = {"Intercept": 2.5, "r": 0.0, "log(delta)": 1.0, "cor(r,delta)": 0.0}
-    truth |= {"mean(r)": 0.5, "sd(r)": 0.4, "mean(delta)": -2.5, "sd(delta)": 0.7}
+    truth = {"Intercept": 2.5, "r": 0.0, "log(delta)": 1.0, "cor(r,log(delta))": 0.0}
+    truth |= {"mean(r)": 0.5, "sd(r)": 0.4, "mean(log(delta))": -2.5, "sd(log(delta))": 0.7}
     study = trial(MOVING_BOUNDS, truth, people=1000)
     moving, _ = study.fit()
     fixed, _ = study.fit("{delta: {risk: null, wealth: null}}")

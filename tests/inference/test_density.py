@@ -1,5 +1,6 @@
 """The Stan program's log density against SciPy's distributions and adaptive quadrature."""
 
+import re
 import shutil
 from collections import defaultdict
 from dataclasses import replace
@@ -159,7 +160,8 @@ def log_posterior(problem, layout, width, free):
     def constrain(point):
         return layout.constrain(point[None], width)[0]
 
-    named = dict(zip([p.name for p in layout.parameters], constrain(free), strict=True))
+    names = [re.sub(r"log\((1 - )?r\)", "r", p.name) for p in layout.parameters]
+    named = dict(zip(names, constrain(free), strict=True))
     steps = 1e-5 * np.eye(len(free))
     jacobian = np.linalg.slogdet([constrain(free + s) - constrain(free - s) for s in steps])[1]
     people = range(len(problem.people))

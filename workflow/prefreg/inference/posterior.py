@@ -45,8 +45,8 @@ class PredictiveCheck:
 class Posterior:
     """Draws, each of shape (chain, draw), and what is summarised by person.
 
-    `parameters` are named mean(r), mean(r):female, sd(r), df, cor(r,delta), careless(r):random,
-    sd(person), sigma and cut[1].
+    `parameters` are named mean(r), mean(r):female, sd(r), df, cor(r,log(delta)),
+    careless(r):random, sd(person), sigma and cut[1].
     """
 
     diagnostics: Diagnostics
