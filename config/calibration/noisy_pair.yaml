@@ -1,15 +1,20 @@
-title: Linear, two preferences, from a list of stated reliability and from careless stakes
+title: Linear, an exact time list beside careless stakes of stated reliability
 formula: y ~ log(r) + log(delta)
 family: linear
 preferences:
-  r: {task: gneezy_potters, column: invested, endowment: 6, multiple: 3, win_chance: 0.5}
+  r:
+    task: gneezy_potters
+    column: invested
+    endowment: 6
+    multiple: 3
+    win_chance: 0.5
+    reliability: 0.6
   delta:
     task: time_list
     column: patient
     coding: later_count
     sooner: 2
-    later: [2.2, 2.4, 2.8]
-    reliability: 0.7
+    later: [2.1, 2.15, 2.2, 2.3, 2.4, 2.6, 2.8, 3.2, 3.6]
     population: {scale: log}
 priors:
   Intercept: normal(1, 0.4)
