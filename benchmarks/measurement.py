@@ -69,9 +69,9 @@ def at_the_ends(rng: np.random.Generator, people: int, term: str, careless: bool
     return Measured(keys, {"boxes": boxes}, 1 - np.exp(z) if term == "r" else z, term)
 
 
-def noisy(rng: np.random.Generator, correlation: float, population: str) -> Measured:
+def noisy(rng: np.random.Generator, correlation: float) -> Measured:
     """Two lists, each with an SD of 0.4."""
-    r = 0.2 + 0.4 * np.sqrt(correlation) * POPULATIONS[population](rng)
+    r = 0.2 + 0.4 * np.sqrt(correlation) * rng.normal(size=PEOPLE)
     noise = 0.4 * np.sqrt(1 - correlation)
     answers = {name: np.searchsorted(HOLT_LAURY, rng.normal(r, noise)) for name in "ab"}
     lists = {name: {"task": "holt_laury", "column": name, "coding": "safe_count"} for name in "ab"}
@@ -108,7 +108,7 @@ QUESTIONS = {
         pd.Series.le,
     ),
     "reliability": Question(
-        _grid(noisy, correlation=[0.01, 0.15, 0.3, 0.45, 0.6, 0.8], population=POPULATIONS),
+        _grid(noisy, correlation=[0.01, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8]),
         judgement.LEAST_RELIABLE,
         [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7],
         pd.Series.ge,
