@@ -7,6 +7,7 @@ import pytest
 from scipy.special import expit
 from scipy.stats import norm, t
 
+import prefreg
 from prefreg.checks.assess import assess, prior_sensitivity
 from prefreg.checks.assessment import Assessment, Estimate, MeasureQuality, Resolution
 from prefreg.checks.fineness import Shown, interval_moments
@@ -162,6 +163,27 @@ def test_measures_that_share_little_get_a_plain_statement():
         [Resolution(preference="r", term="r", measures=measures, **figures)], []
     )
     assert passed is False and "share little" in verdict
+
+
+def test_the_effects_at_a_reliability_of_six_tenths_stand_beside_those_as_recorded():
+    rng, people = np.random.default_rng(9), 1500
+    female = np.arange(people) % 2
+    r = 0.3 + 0.2 * female + 0.3 * rng.normal(size=people)
+    safe = np.searchsorted(CUTS, r + 0.3 * np.sqrt(1 / 0.6 - 1) * rng.normal(size=people))
+    data = pd.DataFrame({"a": safe, "female": female, "y": r + 0.3 * rng.normal(size=people)})
+    keys = {"formula": "y ~ r + female", "family": "linear", "explain_gap": "female"}
+    keys |= {"preferences": {"r": LISTS["a"]}, "sampling": {"ess": 200, "chains": 2}}
+    result = prefreg.fit(keys, data, cores=1)
+    recorded = result.effects.set_index("term")["mean"]
+    noisy = {each.term: each for each in result.with_noise.estimates}
+    # With all of the gap due to r, noise leaves it 0.6 of its effect and gives gender the rest.
+    assert recorded["mfx:r"] == pytest.approx(0.6, abs=0.08)
+    assert noisy["mfx:r"].mean == pytest.approx(1, abs=0.12)
+    assert recorded["gap:female|explained"] / recorded["gap:female"] < 0.75
+    assert noisy["gap:female|share"].median == pytest.approx(1, abs=0.25)
+    shown = repr(result)
+    assert "with r as this task records it" in shown
+    assert f"{noisy['mfx:r'].mean:.3f}" in shown.partition("At 0.6")[2]
 
 
 def test_sensitivity_tells_a_tight_prior_from_a_weak_one(fine):

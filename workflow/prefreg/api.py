@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from prefreg.chapter.sources import MARKER
-from prefreg.checks.assess import assess
-from prefreg.checks.assessment import Assessment
+from prefreg.checks.assess import assess, refit_with_noise
+from prefreg.checks.assessment import Assessment, NoisyRefit
 from prefreg.data.intervals import interval_table
 from prefreg.data.sample import Sample
 from prefreg.data.selection import build_sample
@@ -30,6 +30,7 @@ from prefreg.reporting.contrasts import check_contrasts, with_contrasts
 from prefreg.reporting.fitted import Fit, UnsavedFit
 from prefreg.reporting.records import FitRecord, StudyRecord
 from prefreg.reporting.regression_table import estimates_table, side_by_side
+from prefreg.reporting.reliability import beside_noise
 from prefreg.reporting.sample_record import describe_sample
 from prefreg.reporting.store import to_datatree
 from prefreg.reporting.study_tables import effects_table, posterior_table
@@ -230,6 +231,11 @@ class Result:
         choices = raw_choices(self.study, self._sample)
         return assess(self._problem, choices, self._posterior, self.study.sampling, self._parallel)
 
+    @cached_property
+    def with_noise(self) -> NoisyRefit | None:
+        """The effects at a reliability of 0.6, unless it is known. It takes one more short fit."""
+        return refit_with_noise(self._problem, self.study.sampling, self._parallel)
+
     def __repr__(self) -> str:
         return "\n\n".join([self._heading, *(each.as_text() for each in self._tables)])
 
@@ -269,5 +275,5 @@ class Result:
             posterior_table(
                 estimates, "Term", "Estimates", self.diagnostics.outcome_notes, self.simulated
             ),
-            effects_table(self._posterior, simulated=self.simulated),
+            beside_noise(effects_table(self._posterior, simulated=self.simulated), self.with_noise),
         ]
