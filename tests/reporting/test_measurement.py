@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from functools import partial
 
@@ -8,7 +9,7 @@ from scipy.special import expit
 from scipy.stats import norm, t
 
 import prefreg
-from prefreg.checks.assess import assess, prior_sensitivity
+from prefreg.checks.assess import assess, prior_sensitivity, refit_with_noise
 from prefreg.checks.assessment import Assessment, Estimate, MeasureQuality, Resolution
 from prefreg.checks.fineness import Shown, interval_moments
 from prefreg.checks.judgement import extremes, fineness, headline, judge
@@ -61,7 +62,7 @@ def test_a_fine_task_agrees_with_its_midpoints_and_its_reliability_is_unknown(fi
     found = assess(*fine)
     assert found.well_measured is None
     assert headline(found) == "Fine intervals, unknown reliability"
-    assert "reliability is unknown" in found.verdict and "No few answers" in found.verdict
+    assert "reliability is unknown" in found.verdict and "do not carry" in found.verdict
     assert found.preferences[0].resolved_share > 0.99
     assert not found.prior_sensitive
     joint, midpoint, raw, left_out = found.comparisons
@@ -184,6 +185,17 @@ def test_the_effects_at_a_reliability_of_six_tenths_stand_beside_those_as_record
     shown = repr(result)
     assert "with r as this task records it" in shown
     assert f"{noisy['mfx:r'].mean:.3f}" in shown.partition("At 0.6")[2]
+
+
+def test_an_outcome_that_follows_the_task_too_closely_is_not_refitted_with_noise():
+    rng = np.random.default_rng(10)
+    r = rng.normal(size=300)
+    data = pd.DataFrame({"a": r - 0.01, "b": r + 0.01, "y": r + 0.5 * rng.normal(size=300)})
+    task = {"task": "interval", "lower": "a", "upper": "b"}
+    problem, _, posterior, sampling = fitted(data, task, "y ~ r", "linear")
+    found = refit_with_noise(problem, posterior, sampling)
+    explained = int(re.search(r"explain up to (\d+)%", found.failure)[1]) / 100
+    assert 0 < explained - data["a"].corr(data["y"]) ** 2 < 0.06
 
 
 def test_sensitivity_tells_a_tight_prior_from_a_weak_one(fine):

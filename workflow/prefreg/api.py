@@ -234,7 +234,7 @@ class Result:
     @cached_property
     def with_noise(self) -> NoisyRefit | None:
         """The effects at a reliability of 0.6, unless it is known. It takes one more short fit."""
-        return refit_with_noise(self._problem, self.study.sampling, self._parallel)
+        return refit_with_noise(self._problem, self._posterior, self.study.sampling, self._parallel)
 
     def __repr__(self) -> str:
         return "\n\n".join([self._heading, *(each.as_text() for each in self._tables)])

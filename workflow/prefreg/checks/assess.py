@@ -16,6 +16,7 @@ from prefreg.checks.assessment import (
     taken_as_recorded,
 )
 from prefreg.checks.judgement import PRIOR_SENSITIVE, judge
+from prefreg.checks.noise_room import no_room_for_noise
 from prefreg.checks.resolution import resolution
 from prefreg.checks.shortcuts import (
     left_out_problem,
@@ -77,16 +78,20 @@ def assess(
         prior_sensitivity=sensitivity,
         prior_sensitive=sensitive,
         comparisons=comparisons,
-        with_noise=refit_with_noise(problem, sampling, parallel),
+        with_noise=refit_with_noise(problem, posterior, sampling, parallel),
         well_measured=well_measured,
         verdict=verdict,
     )
 
 
-def refit_with_noise(problem: Problem, sampling: Sampling, parallel: int = 1) -> NoisyRefit | None:
+def refit_with_noise(
+    problem: Problem, posterior: Posterior, sampling: Sampling, parallel: int = 1
+) -> NoisyRefit | None:
     """None if every regressor's reliability is stated, or revealed by a second measure."""
     if not (unknown := taken_as_recorded(problem)):
         return None
+    if reason := no_room_for_noise(problem, posterior, unknown, ASSUMED_RELIABILITY):
+        return NoisyRefit(method="joint", preferences=unknown, people=0, failure=reason)
     preferences = [
         each.with_reliability(ASSUMED_RELIABILITY) if each.name in unknown else each
         for each in problem.preferences

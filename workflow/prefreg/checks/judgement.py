@@ -107,7 +107,7 @@ def extremes(each: Resolution) -> Ruling:
         f"variance of {each.term}"
     )
     if each.extreme_share <= MOST_EXTREME:
-        return Ruling(True, f"No few answers carry its effect: {figures}.")
+        return Ruling(True, f"Extreme answers do not carry its effect: {figures}.")
     return Ruling(
         False, f"A few extreme answers carry its effect: {figures} ({MOST_EXTREME:.0%} is allowed)."
     )
