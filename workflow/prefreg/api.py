@@ -159,7 +159,7 @@ class Result:
 
     @property
     def parameters(self) -> pd.DataFrame:
-        """The populations' parameters, cut-points, error rates and standard deviations."""
+        """The populations' parameters, cut-points, noise and standard deviations."""
         return self._rows("parameter")
 
     @property

@@ -195,7 +195,10 @@ def _check_rank(design: Design, multiplies: list[int], cutpoints: bool) -> None:
 def _check_method(problem: Problem, method: str) -> None:
     if problem.can_sample:
         return
-    cause = "`inconsistent: mistakes` and a time list's `risk` need preferences integrated out"
+    cause = (
+        "`inconsistent: mistakes`, and a list whose bounds move with its `risk` or `discount`, "
+        "need preferences integrated out"
+    )
     if len(problem.preferences) > MOST_INTEGRATED:
         raise InputError(f"{cause}, which is offered for at most {MOST_INTEGRATED} of them.")
     if method == "sampled":

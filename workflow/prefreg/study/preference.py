@@ -47,7 +47,8 @@ class ElicitedPreference(Section):
 
     measures: dict[str, AnyTask] = Field(
         min_length=1,
-        description="For each measure's name, a task's keys. The first sets the units.",
+        description="For each measure's name, a task's keys. The first sets the units. With one "
+        "task, write its keys here in place of `measures`.",
     )
     missing: Literal["drop", "keep"] = Field(
         "drop",

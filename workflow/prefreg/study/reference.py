@@ -109,10 +109,12 @@ def reference_page() -> str:
         base
         for task in TASKS.values()
         for base in reversed(task.__mro__[1:])
-        if issubclass(base, Task) and base.model_fields.keys() - _inherited(base)
+        if issubclass(base, Task)
     )
     tasks = [
-        _section(_heading(kind), kind, _inherited(kind)) for kind in (*shared, *TASKS.values())
+        _section(_heading(kind), kind, _inherited(kind))
+        for kind in (*shared, *TASKS.values())
+        if kind.model_fields.keys() - _inherited(kind)
     ]
     sections = [
         _OPENING,

@@ -165,7 +165,8 @@ class Study(Section):
     priors: dict[str, PriorText] = Field(
         {},
         description="By term, parameter or group: `normal(0, 1)`, `student_t(3, 0, 1)`, "
-        "`cauchy(0, 1)`, `flat` or `lkj(2)`. `prefreg check` lists the names and the defaults.",
+        "`cauchy(0, 1)`, `beta(2, 20)`, `flat` or `lkj(2)`. `prefreg check` lists the names and "
+        "the defaults.",
     )
     effects: dict[str, Effect] = Field(
         {},
