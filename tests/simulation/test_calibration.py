@@ -1,12 +1,10 @@
-from typing import get_args
-
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
 
 from prefreg.errors import InputError
-from prefreg.model.problem import Family
+from prefreg.families import FAMILIES
 from prefreg.paths import ROOT
 from prefreg.simulation.calibration import calibrate
 from prefreg.simulation.calibration_tables import by_quantity, overview_table
@@ -24,7 +22,7 @@ def changed(name, **keys):
 
 def test_the_studies_cover_every_family_task_and_population():
     tasks = [task for study in STUDIES.values() for task in study.preferences.values()]
-    assert {study.family for study in STUDIES.values()} == set(get_args(Family))
+    assert {study.family for study in STUDIES.values()} == {*FAMILIES, ""}
     # The other lists differ from these only in their cut-offs, which tests/tasks checks.
     assert {task.first.task for task in tasks} >= {
         "holt_laury",

@@ -103,8 +103,8 @@ def test_a_killed_chain_leaves_a_report_and_the_next_run_tries_again(lab, wait_f
     for _ in range(2):
         status, stderr = kill_the_chains()
         assert status == 1
-        assert stderr.count("A chain was killed") == 1
-        assert "A chain was killed" in (lab.out / "report.html").read_text()
+        assert stderr.count("says nothing about the model") == 1
+        assert "says nothing about the model" in (lab.out / "report.html").read_text()
         assert not (lab.out / SUMMARY).exists()
 
 
