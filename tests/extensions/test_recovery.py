@@ -10,6 +10,7 @@ from scipy.special import expit
 import prefreg
 from prefreg.simulation.experiment import simulate
 from prefreg.study.load import load_study
+from prefreg.study.scale_names import with_scales
 
 MISTAKES = """
 formula: y ~ r
@@ -49,9 +50,11 @@ class Trial:
     """A study file and simulated data, fitted as written or with another treatment."""
 
     def __init__(self, folder, study, truth, people):
-        self.folder, self.truth, self.rng = folder, truth, np.random.default_rng(1)
+        self.folder, self.rng = folder, np.random.default_rng(1)
         (folder / "base.yaml").write_text(study + "data: data.csv\nsampling: {ess: 200, chains: 2}")
-        self.data = simulate(load_study(folder / "base.yaml"), truth, people, self.rng).data
+        loaded = load_study(folder / "base.yaml")
+        self.data = simulate(loaded, truth, people, self.rng).data
+        self.truth = with_scales(truth, loaded.preferences)
 
     def fit(self, preferences="{}"):
         """Each parameter's mean and sd, and `z`: its distance from the truth in posterior sds."""
@@ -97,8 +100,8 @@ def test_keeping_people_with_no_answer_removes_the_bias_of_dropping_them(trial):
 
 
 def test_moving_bounds_recover_the_discount_rate_that_fixed_ones_overstate(trial):
-    truth = {"Intercept": 2.5, "r": 0.0, "log(delta)": 1.0, "cor(r,log(delta))": 0.0}
-    truth |= {"mean(r)": 0.5, "sd(r)": 0.4, "mean(log(delta))": -2.5, "sd(log(delta))": 0.7}
+    truth = {"Intercept": 2.5, "r": 0.0, "log(delta)": 1.0, "cor(r,delta)": 0.0}
+    truth |= {"mean(r)": 0.5, "sd(r)": 0.4, "mean(delta)": -2.5, "sd(delta)": 0.7}
     study = trial(MOVING_BOUNDS, truth, people=1000)
     moving, _ = study.fit()
     fixed, _ = study.fit("{delta: {risk: null, wealth: null}}")
