@@ -41,4 +41,6 @@ def most_normal_width(draws: Floats, old: Funnel) -> float:
         funnel = Funnel(width, old.prior_scale)
         return np.log(funnel.free(draws).std() + 1e-300) + np.log(funnel.stretch(draws)).mean()
 
-    return min((old.width * 2.0**step for step in range(-12, 9)), key=misfit)
+    # Draws that happen to share a sign favour a width of 0, which puts the other sign out of reach.
+    least = float(np.quantile(np.abs(draws), 0.02))
+    return min((max(old.width * 2.0**step, least) for step in range(-12, 9)), key=misfit)
